@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from runin.competition.amendments import Amendments
+from runin.competition.club_look import ClubLook
 from runin.competition.cutoff import Cutoff, date_of, default_cutoff, evidence_at, history_before
 from runin.competition.expectation import Expectation
 from runin.competition.rules import Rules
@@ -55,6 +56,7 @@ class Project(Struct, frozen=True):
     evidence: tuple[Season, ...] = ()  # Other competitions, for the ratings only. Oldest first.
     expectations: tuple[Expectation, ...] = ()  # What the user expected before the season.
     expectations_basis: tuple[int, int] | None = None  # `pre_season_basis`, as they were matched.
+    looks: tuple[ClubLook, ...] = ()  # The short names and colours that the user has chosen.
 
     def __repr__(self) -> str:
         season = self.season

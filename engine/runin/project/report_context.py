@@ -24,4 +24,6 @@ def report_context(
     final = league_table(whole, project.rules) if is_look_back else ()
     actual = {row.team: row.place for row in final}
     notes = (*project.schedule.notes, *project.expectations_notes)
-    return ReportContext(project.name, project.season, forecast, proofs, team, zone, actual, notes)
+    return ReportContext(
+        project.name, project.season, forecast, proofs, team, zone, actual, notes, project.looks
+    )

@@ -10,11 +10,13 @@ from runin.analysis.round_chances import main_knockout, required_knockout
 from runin.analysis.team_outlook import TeamOutlook, team_outlook
 from runin.analysis.timeline import TIMELINE_RUNS, TimelinePoint, timeline_so_far
 from runin.analysis.zone_targets import title_zone, usual_zone
+from runin.competition.club_look import ClubLook
 from runin.competition.rules import Zone
 from runin.competition.scenario import BASELINE
 from runin.competition.season import Season
 from runin.competition.stages import KnockoutStage
 from runin.progress import Progress
+from runin.report.club_looks import Looks, club_looks
 from runin.report.provenance import about_forecast, league_title
 from runin.report.report import About, Part, Report
 from runin.report.text.headline import headline
@@ -32,6 +34,11 @@ class ReportContext:
     zone: Zone | None = None
     actual: Mapping[str, int] = field(default_factory=dict)  # Final places, if they are known.
     notes: Sequence[str] = ()
+    chosen_looks: tuple[ClubLook, ...] = ()
+
+    @property
+    def looks(self) -> Looks:
+        return club_looks(self.forecast.teams, self.chosen_looks)
 
     @property
     def headline(self) -> str:
