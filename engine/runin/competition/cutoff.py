@@ -34,7 +34,11 @@ def rewind(season: Season, cutoff: Cutoff) -> Season:
         return season
     known = {match.fixture for match in _known_results(season, cutoff)}
     matches = tuple(
-        m if m.fixture in known else m.with_score(None) if m.played else m.without_prices()
+        m
+        if m.fixture in known
+        else m.with_score(None)
+        if m.played or m.in_play
+        else m.without_prices()
         for m in season.matches
     )
     today = cutoff.as_of or next((m.date for m in season.results if m.fixture not in known), None)

@@ -7,10 +7,15 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 MAX_GOALS = 99
+MAX_RED_CARDS = 4  # A match is abandoned if a side has fewer than seven players.
+MAX_ADDED_TIME = 30
+HALF_TIME, FULL_TIME = 45, 90
+PERIOD_ENDS = (HALF_TIME, FULL_TIME, 105, 120)
 OVERROUND_RANGE = (0.9, 1.5)  # The chances that a bet's prices imply add up to about 1.
 
 Goals = Annotated[int, Meta(ge=0, le=MAX_GOALS)]
 Score = tuple[Goals, Goals]
+RedCards = Annotated[int, Meta(ge=0, le=MAX_RED_CARDS)]
 Outcome = Literal["home", "draw", "away"]
 OUTCOMES: tuple[Outcome, ...] = ("home", "draw", "away")
 LEAST_SCORES: dict[Outcome, Score] = {"home": (1, 0), "draw": (0, 0), "away": (0, 1)}
@@ -19,6 +24,7 @@ Winner = Literal[Outcome, "neither"]  # "neither": both sides forfeited, and bot
 Status = Literal["normal", "postponed", "abandoned", "awarded"]
 
 OTHER_SIDE: dict[Winner | None, Side] = {"home": "away", "away": "home"}
+_BREAK_NAMES = dict(zip(PERIOD_ENDS, ("HT", "ET", "ET HT", "pens"), strict=True))
 _PAIRS = (
     *("score", "score_as_played", "score_at_90", "shoot_out"),
     *("shots", "shots_on_target", "xg", "odds", "opening_odds"),
@@ -34,6 +40,35 @@ class Fixture(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.home} v {self.away}" + (f" #{self.meeting}" if self.meeting > 1 else "")
+
+
+class InPlay(Struct, frozen=True, omit_defaults=True):
+    """The state of a match that is being played. Every pair of figures is (home, away)."""
+
+    score: Score
+    minute: Annotated[int, Meta(ge=0, le=PERIOD_ENDS[-1])]  # Past 90 only in extra time.
+    added: Annotated[int, Meta(ge=0, le=MAX_ADDED_TIME)] = 0  # The 3 of 90+3.
+    at_break: bool = False  # The period that ends at `minute` is over, as at half-time.
+    red_cards: tuple[RedCards, RedCards] = (0, 0)
+
+    @property
+    def clock(self) -> str:
+        """The time as a scoreboard shows it, such as 60', 90+3' or HT."""
+        if self.at_break and self.minute in _BREAK_NAMES:
+            return _BREAK_NAMES[self.minute]
+        return f"{self.minute}+{self.added}'" if self.added else f"{self.minute}'"
+
+    @property
+    def in_extra_time(self) -> bool:
+        return (self.minute, self.at_break) > (FULL_TIME, False)
+
+    def reversed(self) -> "InPlay":
+        return replace(self, score=self.score[::-1], red_cards=self.red_cards[::-1])
+
+    def __str__(self) -> str:
+        """Write the state as it can be typed, with an r for each red card: 1–0r 60'."""
+        sides = zip(self.score, self.red_cards, strict=True)
+        return "–".join(f"{goals}{'r' * cards}" for goals, cards in sides) + f" {self.clock}"
 
 
 class Match(Struct, frozen=True, omit_defaults=True):
@@ -65,6 +100,7 @@ class Match(Struct, frozen=True, omit_defaults=True):
     away_is_host: bool = False  # The side named second has home advantage, as a host nation may.
     over_under: tuple[float, float] | None = None  # Decimal odds of over and under 2.5 goals.
     opening_odds: tuple[float, float, float] | None = None  # Only to compare forecasts with.
+    in_play: InPlay | None = None  # It has kicked off, and has no `score` yet.
 
     @property
     def fixture(self) -> Fixture:
@@ -89,6 +125,8 @@ class Match(Struct, frozen=True, omit_defaults=True):
         winner = OTHER_SIDE.get(self.winner, self.winner)
         if self.shoot_out_winner:
             figures["shoot_out_winner"] = OTHER_SIDE[self.shoot_out_winner]
+        if self.in_play:
+            figures["in_play"] = self.in_play.reversed()
         return replace(self, home=self.away, away=self.home, winner=winner, **figures)
 
     def with_first(self, team: str) -> "Match":
@@ -122,6 +160,7 @@ class Match(Struct, frozen=True, omit_defaults=True):
             shots=None,
             shots_on_target=None,
             xg=None,
+            in_play=None,
         )
 
     def without_prices(self) -> "Match":

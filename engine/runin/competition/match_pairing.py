@@ -8,7 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from runin.competition.amendments import MatchResult, result_of, with_match_result
-from runin.competition.match import OTHER_SIDE, Fixture, Match, Outcome, Score
+from runin.competition.match import OTHER_SIDE, Fixture, InPlay, Match
+from runin.competition.scenario import Pin
 
 Pairing = Mapping[Fixture, Fixture]
 """New fixtures by old. A match that has gone is not listed."""
@@ -45,10 +46,12 @@ def carried_result(result: MatchResult, old: Fixture, new: Fixture) -> MatchResu
     return result_of(with_match_result(Match(old.home, old.away), result).reversed())
 
 
-def carried_pin(pin: Score | Outcome, old: Fixture, new: Fixture) -> Score | Outcome:
+def carried_pin(pin: Pin, old: Fixture, new: Fixture) -> Pin:
     """Return the same what-if for the same teams, reversed if the venue has been switched."""
     if old.home == new.home:
         return pin
+    if isinstance(pin, InPlay):
+        return pin.reversed()
     return OTHER_SIDE.get(pin, pin) if isinstance(pin, str) else (pin[1], pin[0])
 
 

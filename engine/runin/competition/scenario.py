@@ -8,17 +8,20 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from runin.competition.match import Fixture, Match, Outcome, Score
+from runin.competition.match import Fixture, InPlay, Match, Outcome, Score
 from runin.competition.season import Season, in_playing_order
 
 MAX_NUDGE = 90
 
-Pin = Score | Outcome
+Pin = Score | Outcome | InPlay
 Percent = Annotated[float, Meta(ge=-MAX_NUDGE, le=MAX_NUDGE)]
 
 
 class Edit(Struct, frozen=True, omit_defaults=True):
-    """Everything supposed about one match. A pin on a played match replaces its result."""
+    """Everything supposed about one match.
+
+    A pin on a played match replaces its result, but a live score does so only with `unplayed`.
+    """
 
     fixture: Fixture
     pin: Pin | None = None
@@ -109,6 +112,9 @@ def _with_edit(match: Match, edit: Edit) -> Match:
     if isinstance(edit.pin, tuple):
         if (edit.pin, "normal") != (match.score, match.status):  # Else it has come true.
             match = match.with_score(edit.pin)
+    elif isinstance(edit.pin, InPlay):
+        if edit.unplayed or not match.played:
+            match = replace(match.with_score(None).with_prices_of(match), in_play=edit.pin)
     elif edit.pin is not None or edit.unplayed:
         match = match.with_score(None).with_prices_of(match)
     if edit.neutral is not None:

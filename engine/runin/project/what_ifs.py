@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from runin.competition.match import MAX_GOALS, OUTCOMES, Fixture, Match, Outcome, outcome_of
+from runin.competition.match import MAX_GOALS, OUTCOMES, Fixture, InPlay, Match, Outcome, outcome_of
 from runin.competition.scenario import BASELINE, MAX_NUDGE, Advance, Edit, Nudge, Pin, Scenario
 from runin.competition.split import listed_groups
 from runin.errors import InputError
@@ -20,27 +20,39 @@ from runin.project.editable_matches import editable_matches, known_season, suppo
 from runin.project.project import Project
 from runin.project.results import check_date
 from runin.project.scenarios import with_scenario
+from runin.readers.values.live_scores import parse_live_score
 from runin.standings.scenario_season import has_real_groups, season_under
 from runin.standings.season_at_cutoff import first_phase, possible_after_split
 
-_SCORE = re.compile(r"(\d{1,9})(?:\s*[-:‐‑‒–—−]\s*|\s+)(\d{1,9})")
+_SCORE = re.compile(r"(\d{1,9})(?:\s*[-:‐‑‒–—−]\s*|\s+)(\d{1,9})(?:\s*ft)?")
 
 
 def parse_pin(text: str) -> Pin:
-    """Parse a score such as "2-1" or "2:1", or home, draw or away (h, d or a for short)."""
+    """Parse a score such as "2-1" or "2:1", a live one such as "1-0 60'", or home, draw or away.
+
+    The first letter of an outcome is enough.
+    """
     word = text.strip().casefold()
     for outcome in OUTCOMES:
         if word in (outcome, outcome[0]):
             return outcome
     if not (found := _SCORE.fullmatch(word)):
-        raise InputError(f'"{text}" is not a result. Give a score such as 2-1, home, draw or away.')
+        if live := parse_live_score(text):
+            return live
+        raise InputError(
+            f'"{text}" is not a result. Give a score such as 2-1, home, draw or away, or a live '
+            "score such as 1-0 60', with an r for a red card: 1-0r 60'."
+        )
     score = int(found[1]), int(found[2])
     if max(score) > MAX_GOALS:
         raise InputError(f'"{text}" has too many goals: a side can score at most {MAX_GOALS}.')
     return score
 
 
-def outcome_of_pin(pin: Pin) -> Outcome:
+def outcome_of_pin(pin: Pin | None) -> Outcome | None:
+    """Return the outcome that a pin fixes. A live score fixes none."""
+    if pin is None or isinstance(pin, InPlay):
+        return None
     return pin if isinstance(pin, str) else outcome_of(pin)
 
 
@@ -49,13 +61,16 @@ def with_pin(project: Project, fixture: Fixture, pin: Pin | None) -> Project:
 
     In a knockout it is the result after 90 minutes, and a level one goes on to extra time.
     """
-    if project.rules.split and isinstance(pin, tuple) and not _is_due(project, fixture):
+    if project.rules.split and isinstance(pin, tuple | InPlay) and not _is_due(project, fixture):
         _require(editable_matches(project), fixture)
         raise InputError(
             f"{fixture} is played only if the split puts both in one group. Pin an outcome, or "
             "first pin a score for every match before the split."
         )
-    changed = _changed(project, {fixture: {"pin": pin, "removed": False}})
+    fields: dict[str, Any] = {"pin": pin, "removed": False}
+    if isinstance(pin, InPlay):
+        fields["unplayed"] = True  # Kept only over a result that is known already.
+    changed = _changed(project, {fixture: fields})
     return changed if pin is None else _left_to_results(changed, fixture)
 
 
@@ -135,7 +150,7 @@ def with_every_match(project: Project, team: str, result: Literal["win", "loss"]
         if team not in match.pair or edit.removed or (match.played and not edit.unplayed):
             continue
         outcome = "home" if (match.home == team) == (result == "win") else "away"
-        if edit.pin is None or outcome_of_pin(edit.pin) != outcome:
+        if outcome_of_pin(edit.pin) != outcome:
             changes[fixture] = {"pin": outcome}
     changed = _changed(project, changes)
     if result == "loss":

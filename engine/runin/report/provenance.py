@@ -89,7 +89,7 @@ def edit_text(edit: Edit) -> str:
         "added" if edit.added else "",
         "removed" if edit.removed else "",
         "unplayed" if edit.unplayed and pin is None else "",
-        dashed(pin) if isinstance(pin, tuple) else _OUTCOME_WORDS.get(pin or "", ""),
+        dashed(pin) if isinstance(pin, tuple) else _OUTCOME_WORDS.get(str(pin), str(pin or "")),
         f"on {date_text(edit.date)}" if edit.date else "",
         {True: "at a neutral venue", False: "at the home ground", None: ""}[edit.neutral],
     ]

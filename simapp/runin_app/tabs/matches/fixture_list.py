@@ -10,8 +10,8 @@ from runin.grammar import dashed
 from runin_app.tabs.matches import fixture_painting
 from runin_app.tabs.matches.fixture_painting import SIDES, Button, parts_of
 from runin_app.tabs.matches.fixture_rows import Row
-from runin_app.tabs.matches.score_box import ScoreBox
 from runin_app.widgets.painted_list import MATCH_ROW_HEIGHT, PaintedList
+from runin_app.widgets.score_box import ScoreBox
 from runin_app.widgets.table_view import Index
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier

@@ -1,4 +1,4 @@
-"""The box in which a score is typed, over its row of the fixture list."""
+"""The box in which a score is typed, over its row of a list of matches."""
 
 import re
 
@@ -7,10 +7,20 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from runin.competition.match import Fixture
+from runin.competition.scenario import Edit, Pin
 from runin.errors import InputError
-from runin.project.what_ifs import parse_pin
+from runin.project.what_ifs import parse_pin, with_pin
+from runin.report.provenance import edit_text
+from runin_app.state.document import Document
 
+SCORE_HINT = "2-1 is a final score · 1-0 60' or 1-0 HT is live · r marks a red card: 1-0r 60'"
 _STEPS = {Qt.Key.Key_Return: 1, Qt.Key.Key_Enter: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
+
+
+def apply_pin(document: Document, fixture: Fixture, pin: Pin | None) -> None:
+    """Pin a match, or unpin it with None, as one step of undo. A refusal is an `InputError`."""
+    what = f"Pin {fixture} {edit_text(Edit(fixture, pin))}" if pin else f"Unpin {fixture}"
+    document.edit(what, with_pin(document.project, fixture, pin))
 
 
 class ScoreBox(QLineEdit):
@@ -22,7 +32,7 @@ class ScoreBox(QLineEdit):
     closed = Signal()
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, alignment=Qt.AlignmentFlag.AlignCenter, maxLength=12)
+        super().__init__(parent, alignment=Qt.AlignmentFlag.AlignCenter, maxLength=40)
         self.fixture: Fixture | None = None
         self._unchanged = ""
         self.hide()
