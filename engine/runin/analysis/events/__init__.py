@@ -1,0 +1,1 @@
+"""Counts any event that the user describes in the simulated seasons."""

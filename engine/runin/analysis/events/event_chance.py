@@ -1,0 +1,90 @@
+"""Counts the seasons that answer a question, with a standard error that allows for their blocks."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from runin.analysis.chance import Chance, proved_or_sampled
+from runin.analysis.events.conditions import Condition, Question, all_hold, verdict_of_all
+from runin.progress import Progress, no_progress
+from runin.simulation.forecast import Forecast
+from runin.simulation.run import batches
+from runin.simulation.simulated_seasons import SimulatedSeasons
+
+if TYPE_CHECKING:
+    from runin.analysis.clinching.proofs import Proofs
+
+FEWEST_SEASONS = 30  # With fewer that meet the given conditions, a share is too rough to quote.
+
+
+@dataclass(frozen=True)
+class EventChance:
+    question: Question
+    runs: int
+    seasons: int  # The runs that meet the given conditions.
+    hits: int  # Those of them that meet the other conditions too.
+    chance: Chance | None  # None if no run meets the given conditions.
+    standard_error: float | None
+    impossible: Condition | None = None  # The first condition that is proved never to hold.
+
+
+def counted_batches(
+    forecast: Forecast, progress: Progress = no_progress
+) -> Iterator[SimulatedSeasons]:
+    """Yield every batch that a forecast counted. It keeps the first, and the rest are replayed."""
+    yield forecast.sample
+    if forecast.sample.size < forecast.runs:
+        yield from islice(batches(forecast.setup, progress, forecast.sample), 1, None)
+
+
+def event_chance(
+    question: Question, played: Iterable[SimulatedSeasons], prove: Callable[[], "Proofs"]
+) -> EventChance:
+    """Answer a question from these batches. `prove` is called only if the answer may be certain.
+
+    The standard error is that of a ratio estimator under cluster sampling. Seasons that share a
+    rating sample are dependent, and so are a sample and its mirror image, which comes next. A
+    cluster is therefore two blocks.
+    """
+    sums, products, runs, clusters = np.zeros(2, np.int64), np.zeros((2, 2), np.int64), 0, 0
+    for batch in played:
+        given = all_hold(question.given, batch)
+        starts = np.arange(0, batch.size, 2 * batch.rating_samples.block_length)
+        flags = given & all_hold(question.that, batch), given
+        counts = np.add.reduceat(flags, starts, axis=1, dtype=np.int64)
+        sums += counts.sum(axis=1)
+        products += counts @ counts.T
+        runs, clusters = runs + batch.size, clusters + len(starts)
+        del batch  # This frees it before the next batch is allocated.
+    hits, seasons = sums.tolist()
+    if 0 < hits < seasons:
+        share = hits / seasons
+        if min(seasons, clusters) < FEWEST_SEASONS:  # Too few to measure their spread.
+            variance = share * (1 - share) / seasons
+        else:
+            residual = np.array([1, -share])
+            variance = residual @ products @ residual * clusters / (clusters - 1) / seasons**2
+        return EventChance(
+            question, runs, seasons, hits, Chance(share), math.sqrt(max(variance, 0))
+        )
+    proofs = prove()
+    if not seasons:
+        never = next((each for each in question.given if each.verdict(proofs) is False), None)
+        return EventChance(question, runs, 0, 0, None, None, never)
+    verdicts = {each: _verdict_given(each, question, proofs) for each in question.that}
+    chance = proved_or_sampled(verdict_of_all([*verdicts.values()]), hits / seasons)
+    never = next((each for each, verdict in verdicts.items() if verdict is False), None)
+    return EventChance(question, runs, seasons, hits, chance, 0.0, never)
+
+
+def _verdict_given(condition: Condition, question: Question, proofs: "Proofs") -> bool | None:
+    if condition in question.given:
+        return True
+    opposite = replace(condition, negated=not condition.negated)
+    if condition.subject.quantifier == "all" and opposite in question.given:
+        return False
+    return condition.verdict(proofs)
