@@ -8,14 +8,18 @@ import numpy as np
 from msgspec.structs import replace
 
 from runin.arrays import FloatArray
-from runin.competition.match import Match, Score
+from runin.competition.match import InPlay, Match, Score
 from runin.competition.season import Season
 from runin.errors import InputError
+from runin.model.in_play import (
+    FIRST_HALF_SHARE,
+    final_score_matrix,
+    further_goals_matrix,
+    live_outcome_chances,
+)
 from runin.model.odds import fair_chances
 from runin.model.ratings import Fit, log_rates
 from runin.model.score_matrix import outcome_chances, score_matrix
-
-FIRST_HALF_SHARE = 0.44  # Of all goals: see docs/model.md.
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,11 @@ class Scorelines:
     def outcome(self) -> FloatArray:
         """Return the chances of a home win, a draw and an away win."""
         return outcome_chances(self.matrix)
+
+    @property
+    def mean_goals(self) -> tuple[float, float]:
+        goals = np.arange(len(self.matrix))
+        return float(goals @ self.matrix.sum(axis=1)), float(goals @ self.matrix.sum(axis=0))
 
     @property
     def both_score(self) -> float:
@@ -60,6 +69,8 @@ class MatchPreview:
     unadjusted: Scorelines  # Two independent Poisson counts: ρ = 0.
     away_is_host: bool = False  # The side named second has home advantage.
     market: FloatArray | None = None  # The chances of each outcome that the odds imply.
+    in_play: InPlay | None = None  # The state of play that the chances start from.
+    is_past: bool = False  # It is of a half that is over, as that looked before kick-off.
 
 
 def preview(
@@ -71,17 +82,24 @@ def preview(
     """
     if match.home == match.away:
         raise InputError(f"{match.home} cannot play itself. Choose two teams.")
-    home, away = (goal_rates(fit, [match])[0] * (FIRST_HALF_SHARE if half_time else 1)).tolist()
+    rates = goal_rates(fit, [match])[0]
     if first == match.away:
-        home, away = away, home
+        rates = rates[::-1]
         match = replace(match.reversed(), away_is_host=not (match.neutral or match.away_is_host))
     rho = 0 if half_time else fit.rho  # At half-time it would overstate 0-0.
-    scores, unadjusted = (Scorelines(score_matrix(home, away, each)) for each in (rho, 0))
+    is_past = bool(half_time and match.in_play and not match.in_play.in_first_half)
+    if state := None if is_past else match.under_way:
+        further = (further_goals_matrix(rates, each, state, half_time) for each in (rho, 0))
+        scores, unadjusted = (Scorelines(final_score_matrix(each, state)) for each in further)
+        home, away = scores.mean_goals
+    else:
+        home, away = (rates * (FIRST_HALF_SHARE if half_time else 1)).tolist()
+        scores, unadjusted = (Scorelines(score_matrix(home, away, each)) for each in (rho, 0))
     implied = fair_chances(np.array([match.odds or (np.nan,) * 3]))[0]
-    market = None if half_time or np.isnan(implied).any() else implied
-    sides, rates = (match.home, match.away), (home, away)
+    market = None if half_time or state or np.isnan(implied).any() else implied
     return MatchPreview(
-        *sides, match.neutral, half_time, rates, scores, unadjusted, match.away_is_host, market
+        *(match.home, match.away, match.neutral, half_time, (home, away), scores, unadjusted),
+        *(match.away_is_host, market, state, is_past),
     )
 
 
@@ -96,13 +114,13 @@ def meeting_of(
     def venue(match: Match) -> object:
         return match.pair, None if match.neutral else match.host_first.home
 
-    listed = filter(None, (selected, *season.remaining, *reversed(season.results)))
+    listed = filter(None, (selected, *season.in_play, *season.remaining, *reversed(season.results)))
     unlisted = replace(pairing, date=as_of, meeting=0)
     return next((match for match in listed if venue(match) == venue(pairing)), unlisted)
 
 
 def goal_rates(fit: Fit, matches: Sequence[Match]) -> FloatArray:
-    """Return each side's expected goals, in the order that the match names them: (matches, 2)."""
+    """Return each side's goals expected before kick-off, in the match's order: (matches, 2)."""
     index = {team: number for number, team in enumerate(fit.teams)}
     hosted = [match.host_first for match in matches]
     sides = np.array([(index[m.home], index[m.away]) for m in hosted], np.intp).reshape(-1, 2)
@@ -114,5 +132,9 @@ def goal_rates(fit: Fit, matches: Sequence[Match]) -> FloatArray:
 
 def fixture_chances(fit: Fit, matches: Sequence[Match]) -> FloatArray:
     """Return every match's chances of a home win, a draw and an away win, as (matches, 3)."""
-    home, away = goal_rates(fit, matches).T
-    return outcome_chances(score_matrix(home, away, fit.rho))
+    rates = goal_rates(fit, matches)
+    chances = outcome_chances(score_matrix(rates[:, 0], rates[:, 1], fit.rho))
+    for number, match in enumerate(matches):
+        if state := match.under_way:
+            chances[number] = live_outcome_chances(rates[number], fit.rho, state)
+    return chances

@@ -17,7 +17,7 @@ import numpy as np
 from runin.arrays import Float32Array, FloatArray
 from runin.bitplanes.arithmetic import Bits
 from runin.bitplanes.stratified_blocks import StratifiedBlocks
-from runin.competition.match import OUTCOMES, Outcome
+from runin.competition.match import OUTCOMES, Outcome, Score
 from runin.model.score_matrix import goal_limit, outcome_masks, safe_rho, score_matrix
 
 # This is subtracted from each tail probability, so that rounding error cannot keep it above 0.
@@ -67,13 +67,22 @@ def sample_outcome(
     """Sample one match as `sample_scores` does, conditional on the given outcome."""
     matrix = score_matrix(rates[0], rates[1], rho)
     matrix *= outcome_masks(matrix.shape[-1])[OUTCOMES.index(outcome)]
+    return sample_matrix(matrix, blocks)
+
+
+def sample_matrix(matrix: FloatArray, blocks: StratifiedBlocks, start: Score = (0, 0)) -> Bits:
+    """Sample one match from its (samples, home, away) weights, adding the goals in `start`."""
     home = _sample_weighted((matrix @ np.ones(matrix.shape[-1])).T, blocks.side(0))
     # Every season reaches 0 goals, and none passes the last row of the matrix.
     edges = np.pad(home, ((1, 1), (0, 0)), constant_values=((255, 0), (0, 0)))
     exactly = edges[:-1] ^ edges[1:]
     rows = np.flatnonzero(exactly.max(axis=1))
     by_row = _sample_weighted(matrix[:, rows].T, blocks.side(1))
-    return np.stack([home, np.bitwise_or.reduce(by_row & exactly[rows], axis=1)], axis=1)
+    away = np.bitwise_or.reduce(by_row & exactly[rows], axis=1)
+    reached = np.zeros((len(home) + max(start), 2, home.shape[-1]), np.uint8)
+    for side, (goals, further) in enumerate(zip(start, (home, away), strict=True)):
+        reached[:goals, side], reached[goals : goals + len(further), side] = 255, further
+    return reached
 
 
 def _sample_weighted(weights: FloatArray, blocks: StratifiedBlocks) -> Bits:

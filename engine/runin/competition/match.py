@@ -62,6 +62,11 @@ class InPlay(Struct, frozen=True, omit_defaults=True):
     def in_extra_time(self) -> bool:
         return (self.minute, self.at_break) > (FULL_TIME, False)
 
+    @property
+    def in_first_half(self) -> bool:
+        """Whether the second half is still to start."""
+        return self.minute <= HALF_TIME
+
     def reversed(self) -> "InPlay":
         return replace(self, score=self.score[::-1], red_cards=self.red_cards[::-1])
 
@@ -69,6 +74,9 @@ class InPlay(Struct, frozen=True, omit_defaults=True):
         """Write the state as it can be typed, with an r for each red card: 1–0r 60'."""
         sides = zip(self.score, self.red_cards, strict=True)
         return "–".join(f"{goals}{'r' * cards}" for goals, cards in sides) + f" {self.clock}"
+
+
+KICK_OFF = InPlay((0, 0), 0)
 
 
 class Match(Struct, frozen=True, omit_defaults=True):
@@ -114,6 +122,11 @@ class Match(Struct, frozen=True, omit_defaults=True):
     @property
     def played(self) -> bool:
         return self.score is not None
+
+    @property
+    def under_way(self) -> InPlay | None:
+        """The state of play, unless it is still that at kick-off, which changes no chance."""
+        return None if self.in_play == KICK_OFF else self.in_play
 
     @property
     def outcome(self) -> Winner | None:

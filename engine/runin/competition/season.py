@@ -132,6 +132,10 @@ class Season(Struct, frozen=True, cache_hash=True):
     def remaining(self) -> list[Match]:
         return [match for match in self.matches if match.score is None]
 
+    @property
+    def in_play(self) -> list[Match]:
+        return [match for match in self.matches if match.in_play]
+
     def by_fixture(self) -> dict[Fixture, Match]:
         """Return a new dictionary of the matches, in playing order."""
         return {match.fixture: match for match in self.matches}

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from runin.arrays import Float32Array, FloatArray, IntArray, UnsignedArray
 from runin.bitplanes.arithmetic import Bits, pack
 from runin.competition.match import Match
+from runin.model.in_play import live_outcome_chances
 from runin.model.score_matrix import goal_limit, safe_rho
 from runin.progress import Progress
 from runin.simulation.rating_samples import RatingSamples
@@ -70,7 +71,13 @@ def _results(
     weights = np.ones((len(matches), 3, rating_samples.count), np.float32)
     if weighted:
         rates = rating_samples.fixture_rates([each.match for each in matches])
-        weights /= _sample_outcome_chances(rates, rating_samples.fit.rho)
+        chances = _sample_outcome_chances(rates, rho := rating_samples.fit.rho)
+        for number, each in enumerate(matches):
+            if state := each.match.under_way:
+                chances[number] = live_outcome_chances(
+                    rates[:, number].T.astype(float), rho, state
+                ).T
+        weights /= chances.clip(1e-5)
     weights = weights.repeat(seasons_of.shape[-1] // rating_samples.count, axis=-1)
     word_weights = np.bitwise_count(seasons_of) * weights
     total = word_weights.sum(axis=-1).astype(float)
@@ -94,4 +101,4 @@ def _sample_outcome_chances(rates: Float32Array, rho: float) -> Float32Array:
         fewer += chance[1]
         chance *= rates
         chance *= 1 / goals
-    return np.stack([win, draw, 1 - win - draw], axis=1).clip(1e-5)
+    return np.stack([win, draw, 1 - win - draw], axis=1)

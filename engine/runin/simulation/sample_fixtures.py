@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from runin.bitplanes.arithmetic import Bits
-from runin.bitplanes.sampler import bits_of, sample_outcome, sample_scores
+from runin.bitplanes.sampler import bits_of, sample_matrix, sample_outcome, sample_scores
 from runin.bitplanes.stratified_blocks import blocks_from, random_words
-from runin.competition.match import Fixture, Match, Outcome
+from runin.competition.match import Fixture, InPlay, Match, Outcome
+from runin.model.in_play import further_goals_matrix
 from runin.model.score_matrix import goal_limit
 from runin.progress import Progress, part_of
 from runin.simulation.plan import Plan
@@ -36,8 +37,8 @@ def play_fixtures(
             continue
         if match.played:
             batch_matches[fixture] = played_match(match, index)
-        elif pin := plan.outcome_pins.get(fixture):
-            sampled[fixture] = _sample_pinned(match, pin, rating_samples, streams)
+        elif pin := plan.outcome_pins.get(fixture) or match.under_way:
+            sampled[fixture] = _sample_given(match, pin, rating_samples, streams)
         else:
             free.append(match)
     starts = range(0, len(free), _BYTES_IN_BUFFER // rating_samples.plane_length + 1)
@@ -52,13 +53,19 @@ def play_fixtures(
     return {fixture: batch_matches[fixture] for fixture in plan.due}
 
 
-def _sample_pinned(
-    match: Match, pin: Outcome, rating_samples: RatingSamples, streams: RandomStreams
+def _sample_given(
+    match: Match, known: Outcome | InPlay, rating_samples: RatingSamples, streams: RandomStreams
 ) -> Bits:
+    """Sample a match whose outcome or state of play is known, with its usual random numbers."""
     words = random_words([streams.source(*match.fixture)], rating_samples.count)[:, 0]
     blocks = blocks_from(words, rating_samples.block_length)
-    rates = rating_samples.fixture_rates([match])[:, 0]
-    return np.stack(bits_of(sample_outcome(rates, rating_samples.fit.rho, pin, blocks)), axis=1)
+    rates, rho = rating_samples.fixture_rates([match])[:, 0], rating_samples.fit.rho
+    if isinstance(known, InPlay):
+        matrix = further_goals_matrix(rates.T.astype(float), rho, known)
+        reached = sample_matrix(matrix, blocks, known.score)
+    else:
+        reached = sample_outcome(rates, rho, known, blocks)
+    return np.stack(bits_of(reached), axis=1)
 
 
 def _sample_free(

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from runin.arrays import IntArray
 from runin.competition.stages import Settler, Tie
 from runin.competition.tie_results import winner_over
+from runin.model.in_play import EXTRA_TIME_SHARE
 from runin.simulation.goal_sampler import sample_goals
 from runin.simulation.random_streams import RandomStreams
 from runin.simulation.rating_samples import MAX_RATE, RatingSamples
 from runin.standings.batch_match import BatchMatch
 from runin.standings.slot_filler import Teams
-
-EXTRA_TIME = 30 / 90
 
 Flags = NDArray[np.bool_]
 
@@ -94,8 +93,15 @@ class TieSampler:
         lead = total[0] - total[1]
         away_lead = goals[0][0] - goals[-1][1] if len(legs) == 2 else None
         is_away = self._is_away(last)
+        settlers = self.tie.if_level
+        state = real.match.in_play if real else None
+        if state and state.in_extra_time and "extra_time" in settlers:
+            # The leg's sampled goals run to the end of extra time.
+            settlers = settlers[settlers.index("extra_time") + 1 :]
+            if log is not None:
+                log[-1].extra_time[:] = True
         # A shoot-out is a coin toss, and settles whatever the listed steps leave level.
-        for settler in (*self.tie.if_level, "penalties"):
+        for settler in (*settlers, "penalties"):
             level = np.flatnonzero(lead == 0)
             if not len(level):
                 break
@@ -151,7 +157,7 @@ class TieSampler:
             attack, defence = np.exp(fit.dated_nudges.in_round(fit.teams, self.tie.round, number))
             np.minimum(rates * attack[sides] * defence[sides[::-1]], MAX_RATE, out=rates)
         if part == "extra_time":
-            rates *= EXTRA_TIME
+            rates *= EXTRA_TIME_SHARE
         numbers = self._numbers(line_up.seasons, number, part)
         outcome_only = log is None and self.tie.series != "two_legs"
         goals = sample_goals(rates, fit.rho, numbers, outcome_only=outcome_only)
