@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from math import ceil, sqrt
+from math import ceil
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from runin.analysis.chance import Chance
+from runin.analysis.changes import noise_between
 from runin.analysis.clinching.proofs import Proofs, proofs_of
 from runin.analysis.goal_ratings import are_level
 from runin.analysis.zone_targets import proved_chances
@@ -39,8 +40,6 @@ TIMELINE_RUNS = 20_000
 _SETTLING_ROUNDS = 5
 _CACHE_SIZE = 400
 _STRAY_SHARE = 0.27  # Up to this share of a round counts as a few stray matches.
-_SMALLEST_MOVE = 0.005
-_CLEAR_MOVE = 3.5  # Standard errors: a league's teams and zones make about a hundred tests.
 
 
 class RoundEnd(NamedTuple):
@@ -142,6 +141,13 @@ def stops_before(now: RoundEnd, stops: Sequence[RoundEnd]) -> list[RoundEnd]:
     ]
 
 
+def earlier_rounds(season: Season, setup: Setup) -> list[RoundEnd]:
+    """Return the start of `season`, which has every result, and its round ends before the setup."""
+    rules = setup.rules
+    now = _stop(whole_schedule(season, rules).season, rules, len(setup.season.results))
+    return stops_before(now, round_ends(season, rules))
+
+
 def current_point(season: Season, forecast: Forecast, proofs: Proofs | None) -> TimelinePoint:
     """Return the forecast as a point on the timeline of `season`, which has every result."""
     rules, played = forecast.setup.rules, len(forecast.setup.season.results)
@@ -192,7 +198,7 @@ def timeline_so_far(
 ) -> list[TimelinePoint]:
     """Return each round before the forecast's cut-off, or the `last` few, and then the forecast."""
     now = current_point(season, forecast, proofs)
-    stops = stops_before(now.stop, round_ends(season, forecast.setup.rules))
+    stops = earlier_rounds(season, forecast.setup)
     return [*forecast_rounds(season, forecast.setup, stops[-(last or 0) :], progress), now]
 
 
@@ -217,9 +223,7 @@ def biggest_movers(before: ForecastSummary, after: ForecastSummary) -> list[Move
     ]
     biggest: dict[int, Move] = {}
     for move in sorted(moves, key=lambda move: -move.size):
-        mean = (move.before.value + move.after.value) / 2
-        error = sqrt(mean * (1 - mean) * (1 / before.runs + 1 / after.runs))
-        if move.size > max(_CLEAR_MOVE * error, _SMALLEST_MOVE):
+        if move.size > noise_between(move.before.value, move.after.value, before.runs, after.runs):
             biggest.setdefault(move.team, move)
     return list(biggest.values())
 

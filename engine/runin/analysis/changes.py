@@ -1,0 +1,278 @@
+"""Compares a forecast with an earlier one, and shares each change among its causes.
+
+The earlier forecast is turned into the later a step at a time, on the same random numbers: each
+result in playing order, then any deduction, and last the ratings. A cause is credited with what its
+steps moved, so the parts add up to the whole.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from math import sqrt
+from typing import Literal, NamedTuple
+
+import numpy as np
+from msgspec import structs
+
+from runin.analysis.chance import CERTAIN, Chance, proved_or_sampled
+from runin.analysis.clinching.proofs import Proofs, proofs_of
+from runin.analysis.zone_targets import reach_chances
+from runin.arrays import FloatArray
+from runin.competition.amendments import MatchResult, result_of, with_match_result
+from runin.competition.cutoff import Cutoff
+from runin.competition.match import Fixture, Match
+from runin.competition.match_pairing import carried_result, pair_matches
+from runin.competition.rules import Rules, Zone
+from runin.competition.season import Season
+from runin.progress import THREADS, Progress, no_progress, part_of
+from runin.simulation.forecast import Forecast
+from runin.simulation.plan import plan_for
+from runin.simulation.play_batch import play_batch
+from runin.simulation.run import simulate
+from runin.simulation.setup import Setup
+from runin.standings.bracket import with_ties_settled
+from runin.standings.season_at_cutoff import season_at
+
+Cause = Literal[
+    "own_results", "rivals_results", "ratings",
+    "corrections", "deductions", "draw", "fixtures", "live_scores", "what_ifs",
+]  # fmt: skip
+USUAL_CAUSES: tuple[Cause, ...] = ("own_results", "rivals_results", "ratings")
+
+_SMALLEST_MOVE = 0.005
+_CLEAR_MOVE = 3.5  # Standard errors: a league's teams and zones make about a hundred tests.
+_MOST_RESULTS = 3
+_CACHE_SIZE = 40
+
+
+class Earlier(NamedTuple):
+    """The forecast to compare with."""
+
+    setup: Setup
+    phrase: str  # Follows "since": "1 January 2024", "round 18" or "the last update".
+
+
+@dataclass(frozen=True)
+class Change:
+    """A move in one team's chance of one zone that is too big to be sampling noise."""
+
+    team: str
+    zone: Zone
+    was: Chance
+    now: Chance
+    noise: float  # A part that is smaller than this may be sampling noise.
+    parts: Mapping[Cause, float] = field(default_factory=dict)  # They add up to `difference`.
+    results: Sequence[tuple[Match, float]] = ()  # Those that mattered most, and what each moved.
+
+    @property
+    def difference(self) -> float:
+        return self.now.value - self.was.value
+
+
+@dataclass(frozen=True, eq=False)
+class Changes:
+    since: str  # As `Earlier.phrase`.
+    season: Season  # Of the later forecast.
+    moves: Sequence[Change] = ()  # The most newsworthy first.
+
+    def by_team(self) -> list[Change]:
+        """Return each team's most newsworthy move, the biggest first."""
+        first: dict[str, Change] = {}
+        for move in self.moves:
+            first.setdefault(move.team, move)
+        return list(first.values())
+
+
+class _Step(NamedTuple):
+    cause: Cause | Match  # A new result, or anything else.
+    setup: Setup
+
+
+_cache: dict[object, Changes] = {}
+
+
+def noise_between(was: float, now: float, runs_then: int, runs_now: int) -> float:
+    """Return the difference that two sampled chances must exceed to count as a change."""
+    mean = (was + now) / 2
+    error = sqrt(mean * (1 - mean) * (1 / runs_then + 1 / runs_now))
+    return max(_CLEAR_MOVE * error, _SMALLEST_MOVE)
+
+
+def changes_since(
+    earlier: Earlier,
+    season: Season,
+    forecast: Forecast,
+    proofs: Proofs | None,
+    progress: Progress = no_progress,
+    preview: Callable[[Changes], None] | None = None,
+) -> Changes:
+    """Find what has moved and why. `season` is the source's, with every real result.
+
+    `preview` is given the moves without their parts, which take most of the time.
+    """
+    key = earlier, season, forecast.setup, proofs is None
+    if (changes := _cache.get(key)) is None:
+        changes = _compare(earlier, season, forecast, proofs, progress, preview)
+        if len(_cache) >= _CACHE_SIZE:
+            _cache.clear()
+        _cache[key] = changes
+    return changes
+
+
+def _compare(
+    earlier: Earlier,
+    season: Season,
+    forecast: Forecast,
+    proofs: Proofs | None,
+    progress: Progress,
+    preview: Callable[[Changes], None] | None,
+) -> Changes:
+    changes = Changes(earlier.phrase, forecast.season)
+    if earlier.setup == forecast.setup:
+        return changes
+    before = simulate(earlier.setup, part_of(progress, 0, 4))
+    then_proofs = proofs and proofs_of(before, lambda _: progress(0.25))
+    changes = replace(changes, moves=_moves(before, then_proofs, forecast, proofs))
+    if not changes.moves:
+        return changes
+    if preview:
+        preview(changes)
+    steps = list(_steps(earlier.setup, forecast.setup, season))
+    effects = _effects(before, steps, forecast, lambda share: progress(0.25 + 0.75 * share))
+    causes: list[Cause | Match] = [*(step.cause for step in steps), "ratings"]
+    moves = [
+        _explained(
+            move,
+            causes,
+            effects[:, forecast.teams.index(move.team), forecast.zones.index(move.zone)].tolist(),
+        )
+        for move in changes.moves
+    ]
+    return replace(changes, moves=moves)
+
+
+def _moves(
+    before: Forecast, then_proofs: Proofs | None, after: Forecast, proofs: Proofs | None
+) -> list[Change]:
+    def chance(forecast: Forecast, proofs: Proofs | None, team: int, zone: Zone) -> Chance:
+        sampled = float(forecast.zone_chances[team, forecast.zones.index(zone)])
+        return proved_or_sampled(proofs.certain(team, zone) if proofs else None, sampled)
+
+    found = []
+    for zone in after.zones:
+        beyond = reach_chances(after, zone) - reach_chances(before, zone)
+        for team, name in enumerate(after.teams):
+            was, now = chance(before, then_proofs, team, zone), chance(after, proofs, team, zone)
+            noise = noise_between(was.value, now.value, before.runs, after.runs)
+            move = Change(name, zone, was, now, noise)
+            if abs(move.difference) > noise or now == CERTAIN != was:
+                # Leaving the play-off places by climbing above them is not the team's story.
+                news = min(abs(move.difference), beyond[team] * np.sign(move.difference))
+                found.append((news, move))
+    return [move for _, move in sorted(found, key=lambda each: -each[0])]
+
+
+def _steps(then: Setup, now: Setup, source: Season) -> Iterator[_Step]:
+    """Yield the setups that lead from `then` to `now`, but for the ratings, and what each adds."""
+    if then.scenario != now.scenario:
+        then = structs.replace(then, scenario=now.scenario)
+        yield _Step("what_ifs", then)
+    last = then.season
+    for cause, season in _seasons(then.season, now.season, source, now.rules):
+        season = structs.replace(season, deductions=then.season.deductions)
+        if (undrawn := _before_draw(season, last, now.rules)) is not None:
+            yield _Step(cause, structs.replace(then, season=undrawn))
+            cause = "draw"
+        if season != last:
+            yield _Step(cause, structs.replace(then, season=season))
+        last = season
+    if now.season.deductions != last.deductions:
+        yield _Step("deductions", structs.replace(then, season=now.season))
+
+
+def _seasons(
+    then: Season, now: Season, source: Season, rules: Rules
+) -> Iterator[tuple[Cause | Match, Season]]:
+    """Yield the season on the later fixture list, and again after each correction or new result."""
+    pairing, results = pair_matches(then.results, now.results), now.results
+    had = {
+        pairing[match.fixture]: carried_result(
+            result_of(match), match.fixture, pairing[match.fixture]
+        )
+        for match in then.results
+        if match.fixture in pairing
+    }
+    known = max((n for n, match in enumerate(results, 1) if match.fixture in had), default=0)
+    # A correction, or a result that was reported late, lies among the results that were known.
+    behind: dict[Fixture, MatchResult] = {
+        match.fixture: had.get(match.fixture, MatchResult())
+        for match in results[:known]
+        if had.get(match.fixture) != result_of(match)
+    }
+
+    def season_after(count: int) -> Season:
+        matches = (
+            with_match_result(match, behind[match.fixture]) if match.fixture in behind else match
+            for match in source.matches
+        )
+        whole = structs.replace(source, matches=tuple(matches)) if behind else source
+        missing = sum(result.score is None for result in behind.values())
+        return season_at(whole, rules, Cutoff(played=count - missing))
+
+    is_live = any(match.in_play for match in (*then.matches, *now.matches))
+    other: Cause = "live_scores" if is_live else "fixtures"
+    yield other if len(had) == len(then.results) else "corrections", season_after(known)
+    for number, match in enumerate(results, 1):
+        if behind.pop(match.fixture, None) is not None or number > known:
+            yield "corrections" if match.fixture in had else match, season_after(max(number, known))
+    yield other, now
+
+
+def _before_draw(season: Season, last: Season, rules: Rules) -> Season | None:
+    """Return the season without the ties that a draw has just made, or None if there are none."""
+    known = {(tie.stage, tie.name) for tie in last.ties}
+    kept = [
+        tie
+        for tie in season.ties
+        if (tie.stage, tie.name) in known or not rules.tie(tie.stage, tie.name).is_drawn
+    ]
+    hidden = {fixture for tie in season.ties if tie not in kept for fixture in tie.fixtures}
+    if not hidden or any(match.fixture in hidden for match in season.results):
+        return None
+    return with_ties_settled(structs.replace(season, ties=tuple(kept)), rules)
+
+
+def _effects(
+    before: Forecast, steps: Sequence[_Step], after: Forecast, progress: Progress
+) -> FloatArray:
+    """Return what each step moves, and then the ratings, as (steps + 1, teams, zones)."""
+    batch, rated_as = before.sample, before.setup
+    shares = [np.stack([batch.in_zone(zone).mean(axis=1) for zone in after.zones], 1)]
+    for number, (cause, setup) in enumerate(steps):
+        progress(number / len(steps))
+        rated_as = setup if cause == "what_ifs" else rated_as
+        batch = play_batch(
+            plan_for(setup, rated_as),
+            batch.streams,
+            batch.size,
+            progress=part_of(progress, number, len(steps)),
+            threads=THREADS,
+            reuse=batch,
+        )
+        counts = [list(map(np.count_nonzero, batch.in_zone(zone))) for zone in after.zones]
+        shares.append(np.transpose(counts) / batch.size)
+    effects = np.diff(shares, axis=0)
+    rest = after.zone_chances - before.zone_chances - effects.sum(axis=0)
+    return np.concatenate([effects, rest[None]])
+
+
+def _explained(move: Change, causes: Sequence[Cause | Match], effects: Sequence[float]) -> Change:
+    parts, results = dict.fromkeys(USUAL_CAUSES, 0.0), []
+    for cause, effect in zip(causes, effects, strict=True):
+        if isinstance(cause, Match):
+            results.append((cause, effect))
+            cause = "own_results" if move.team in cause.pair else "rivals_results"
+        if effect:
+            parts[cause] = parts.get(cause, 0.0) + effect
+    clear = (each for each in results if abs(each[1]) > move.noise)
+    biggest = sorted(clear, key=lambda each: -abs(each[1]))[:_MOST_RESULTS]
+    return replace(move, parts=parts, results=biggest)

@@ -1,0 +1,67 @@
+"""Choose the earlier forecast that a project's own is compared with."""
+
+import datetime as dt
+from collections import Counter
+from typing import Literal
+
+from msgspec.structs import replace
+
+from runin.analysis.changes import Earlier
+from runin.analysis.timeline import RoundEnd, earlier_rounds
+from runin.competition.cutoff import LATEST, Cutoff
+from runin.competition.scenario import Scenario
+from runin.errors import InputError
+from runin.grammar import long_date
+from runin.project.last_seen import LastSeen
+from runin.project.project import Project
+
+Since = dt.date | RoundEnd | Literal["last"]
+"""A day, the end of a round, or the forecast last seen, for which the last round may stand in."""
+
+LAST_UPDATE = "the last update"
+
+
+def earlier_forecast(project: Project, since: Since = "last") -> Earlier:
+    """Return the forecast to compare with. Before the first match, "last" is the project's own."""
+    if isinstance(since, dt.date):
+        setup = replace(project, cut=Cutoff(as_of=since)).setup()
+        if len(setup.season.results) > len((now := project.setup()).season.results):
+            day = f", {long_date(now.as_of)}" if now.as_of else ""
+            raise InputError(
+                f"{long_date(since)} is after the forecast's cut-off{day}. Choose an earlier day."
+            )
+        return Earlier(setup, long_date(since))
+    if isinstance(since, RoundEnd):
+        phrase = since.phrase if since.played else "the start"
+        return Earlier(replace(project, cut=since.cutoff).setup(), phrase)
+    if seen := usable_last_seen(project):
+        then = replace(project, season=seen.season, cut=LATEST)
+        is_same = seen.scenario.name == project.scenario.name
+        return Earlier(then.setup(seen.scenario if is_same else None), LAST_UPDATE)
+    if rounds := earlier_rounds(project.season, project.setup()):
+        return earlier_forecast(project, rounds[-1])
+    return Earlier(project.setup(), "the start")
+
+
+def comparison_of(project: Project, scenario: Scenario, since: Since = "last") -> Earlier:
+    """Return the forecast to compare one scenario with, whichever the project has on show."""
+    return earlier_forecast(replace(project, scenarios=(scenario,), active=0), since)
+
+
+def usable_last_seen(project: Project) -> LastSeen | None:
+    """Return what was last seen, unless the teams differ or the cut-off hides the new results."""
+    seen = project.last_seen
+    is_usable = seen and seen.season.teams == project.season.teams
+    return seen if is_usable and not project.setup().is_rewound else None
+
+
+def with_last_seen(new: Project, old: Project) -> Project:
+    """Remember the forecast of `old`, if `new` has other results or deductions."""
+
+    def facts(project: Project) -> object:
+        results = ((m.fixture[:2], m.score, m.winner, m.shoot_out) for m in project.season.results)
+        return Counter(results), project.season.deductions
+
+    if new.season is old.season or new.season.teams != old.season.teams or facts(new) == facts(old):
+        return new
+    return replace(new, last_seen=LastSeen(old.season, old.scenario))
