@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from runin.analysis.goal_ratings import goal_ratings
-from runin.analysis.match_preview import fixture_chances, goal_rates
+from runin.analysis.match_preview import fixture_chances, goal_rates, preview
 from runin.analysis.round_chances import rounds_rows
 from runin.competition.match import Match
 from runin.competition.season import Season
@@ -130,7 +130,13 @@ def fixtures_frame(fit: Fit, matches: Sequence[Match]) -> pd.DataFrame:
     results = ["home_goals", "away_goals", "extra_time", *_KICKS]
     frame = matches_frame(matches).drop(columns=results, errors="ignore")
     frame[OUTCOME_COLUMNS] = fixture_chances(fit, matches)
-    frame[["home_expected_goals", "away_expected_goals"]] = goal_rates(fit, matches)
+    goals = goal_rates(fit, matches)
+    for number, match in enumerate(matches):
+        if match.under_way:
+            goals[number] = preview(fit, match).expected_goals
+    frame[["home_expected_goals", "away_expected_goals"]] = goals
+    if any(match.in_play for match in matches):
+        frame["in_play"] = pd.array([m.in_play and str(m.in_play) for m in matches], "string")
     return frame
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from runin.api.apply_options import expected_figures
 from runin.api.keywords import CheckedOptions
+from runin.competition.match import InPlay
 from runin.competition.scenario import Edit
 from runin.errors import InputError
 from runin.presets.rulebook import usual_sizes
@@ -69,8 +70,10 @@ def _on_awards_and_deductions(project: Project, options: CheckedOptions) -> Iter
 def _on_pins(project: Project, options: CheckedOptions) -> Iterator[str]:
     results = {match.fixture: match for match in known_season(project).results}
     pinned = {edit.fixture: edit for edit in project.scenario.edits if edit.pin is not None}
-    for fixture in pinned:
-        if fixture in results:
+    for fixture, edit in pinned.items():
+        if fixture in results and isinstance(edit.pin, InPlay) and not edit.unplayed:
+            yield f"{fixture} has ended, so its result counts and its live score does not."
+        elif fixture in results:
             score = edit_text(Edit(fixture, results[fixture].score))
             yield f"{fixture} has been played: the pin replaces its result of {score}."
     for name, _ in options.pins:

@@ -13,7 +13,8 @@ from runin.project.editable_matches import supposed_season
 from runin.project.from_sources import PROJECT_SUFFIX, is_project_file
 from runin.project.project import Project
 from runin.project.source_files import source_files
-from runin.standings.table import Standing, league_table
+from runin.standings.live_table import table_as_it_stands
+from runin.standings.table import Standing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,7 +64,9 @@ def ties(source: Source, **options: Unpack[Options]) -> "pd.DataFrame":
 
 def standings_of(project: Project) -> tuple[Standing, ...]:
     """Return the table at the project's cut-off, with its what-ifs."""
-    return league_table(supposed_season(project), project.rules, project.scenario.outcome_pins)
+    return table_as_it_stands(
+        supposed_season(project), project.rules, project.scenario.outcome_pins
+    )
 
 
 def load_project(path: str | os.PathLike[str]) -> Project:

@@ -24,7 +24,7 @@ Winner = Literal[Outcome, "neither"]  # "neither": both sides forfeited, and bot
 Status = Literal["normal", "postponed", "abandoned", "awarded"]
 
 OTHER_SIDE: dict[Winner | None, Side] = {"home": "away", "away": "home"}
-_BREAK_NAMES = dict(zip(PERIOD_ENDS, ("HT", "ET", "ET HT", "pens"), strict=True))
+_BREAK_NAMES = dict(zip(PERIOD_ENDS, ("HT", "ET", "ET HT", "AET"), strict=True))
 _PAIRS = (
     *("score", "score_as_played", "score_at_90", "shoot_out"),
     *("shots", "shots_on_target", "xg", "odds", "opening_odds"),

@@ -69,6 +69,11 @@ class Scenario(Struct, frozen=True):
         return not (self.edits or self.nudges or self.advances)
 
     @property
+    def goes_beyond_live_scores(self) -> bool:
+        supposed = (e for e in self.edits if e.unplayed or not isinstance(e.pin, InPlay))
+        return bool(self.nudges or self.advances or any(supposed))
+
+    @property
     def outcome_pins(self) -> dict[Fixture, Outcome]:
         return {edit.fixture: edit.pin for edit in self.edits if isinstance(edit.pin, str)}
 

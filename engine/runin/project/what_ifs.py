@@ -7,11 +7,13 @@ part of it agrees with the season as known at the cut-off is dropped.
 import datetime as dt
 import re
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Any, Literal
 
 from msgspec.structs import replace
 
 from runin.competition.match import MAX_GOALS, OUTCOMES, Fixture, InPlay, Match, Outcome, outcome_of
+from runin.competition.match_clock import at_final_whistle, fitted_to_match, moved_on
 from runin.competition.scenario import BASELINE, MAX_NUDGE, Advance, Edit, Nudge, Pin, Scenario
 from runin.competition.split import listed_groups
 from runin.errors import InputError
@@ -24,7 +26,7 @@ from runin.readers.values.live_scores import parse_live_score
 from runin.standings.scenario_season import has_real_groups, season_under
 from runin.standings.season_at_cutoff import first_phase, possible_after_split
 
-_SCORE = re.compile(r"(\d{1,9})(?:\s*[-:‐‑‒–—−]\s*|\s+)(\d{1,9})(?:\s*ft)?")
+_SCORE = re.compile(r"(\d{1,9})(?:\s*[-:‐‑‒–—−]\s*|\s+)(?!0\d\d)(\d{1,9})(?:\s*ft)?")
 
 
 def parse_pin(text: str) -> Pin:
@@ -57,9 +59,10 @@ def outcome_of_pin(pin: Pin | None) -> Outcome | None:
 
 
 def with_pin(project: Project, fixture: Fixture, pin: Pin | None) -> Project:
-    """Suppose a score or an outcome, in place of any real result. None takes the pin away.
+    """Suppose a score, an outcome or a live score, in place of any real result.
 
-    In a knockout it is the result after 90 minutes, and a level one goes on to extra time.
+    None takes the pin away. In a knockout, a score or an outcome is the result after 90 minutes,
+    and a level one goes on to extra time.
     """
     if project.rules.split and isinstance(pin, tuple | InPlay) and not _is_due(project, fixture):
         _require(editable_matches(project), fixture)
@@ -69,9 +72,22 @@ def with_pin(project: Project, fixture: Fixture, pin: Pin | None) -> Project:
         )
     fields: dict[str, Any] = {"pin": pin, "removed": False}
     if isinstance(pin, InPlay):
-        fields["unplayed"] = True  # Kept only over a result that is known already.
+        state = fitted_to_match(pin, fixture, supposed_season(project), project.rules)
+        fields |= {"pin": state, "unplayed": True}  # It stays unplayed only over a known result.
+    elif any(e.fixture == fixture and isinstance(e.pin, InPlay) for e in project.scenario.edits):
+        fields["unplayed"] = False
     changed = _changed(project, {fixture: fields})
     return changed if pin is None else _left_to_results(changed, fixture)
+
+
+def with_clocks_moved(project: Project, minutes: int | None) -> Project:
+    """Move every match in play on by some minutes or, with None, to its final whistle."""
+    changes = {
+        match.fixture: {"pin": moved_on(state, minutes) if minutes else at_final_whistle(state)}
+        for match in supposed_season(project).matches
+        if (state := match.in_play)
+    }
+    return reduce(_left_to_results, changes, _changed(project, changes))
 
 
 def with_advance(project: Project, team: str, round_name: str) -> Project:
@@ -287,7 +303,7 @@ def _simplified(edit: Edit, real: Match) -> Edit | None:
     is_real = real.played and (same_score or (edit.pin == real.outcome and not edit.unplayed))
     edit = replace(
         edit,
-        pin=None if is_real else edit.pin,
+        pin=None if is_real or edit.pin == real.in_play else edit.pin,
         unplayed=edit.unplayed and real.played and not is_real,
         date=None if edit.date == real.date else edit.date,
         neutral=None if edit.neutral == real.neutral else edit.neutral,

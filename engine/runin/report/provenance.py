@@ -10,7 +10,9 @@ from runin.grammar import counted, dashed, round_phrase
 from runin.model.model_settings import ModelSettings, half_life_days, xi_of
 from runin.report.cells import date_text
 from runin.report.report import About, Fact
+from runin.report.text.live_text import live_scores
 from runin.simulation.setup import Setup
+from runin.standings.scenario_season import season_under
 
 _OUTCOME_WORDS = {"home": "home win", "draw": "draw", "away": "away win"}
 
@@ -28,6 +30,8 @@ def about_forecast(league: str, setup: Setup) -> About:
     }
     if season.deductions:
         about["Points adjusted"] = _net_adjustments(season)
+    if live := live_scores(season_under(season, setup.rules, scenario)):
+        about["In play"] = live
     if scenario.is_empty:
         return {**about, "What-ifs": []}
     return {

@@ -46,7 +46,8 @@ def award(text: str) -> tuple[str, str]:
 
 
 def pin(text: str) -> tuple[str, str]:
-    fixture, result = _parts(r"(.+)=(.+)", text, '"Girona v Barcelona=2-1", or =home, =draw, =away')
+    example = '"Girona v Barcelona=2-1", or =home, =draw, =away, =1-0@60'
+    fixture, result = _parts(r"(.+)=(.+)", text, example)
     return fixture, result
 
 

@@ -81,7 +81,8 @@ def add_project_options(parser: ArgumentParser, sources: str = "+") -> None:
             "--pin",
             option_values.pin,
             '"HOME v AWAY=2-1"',
-            "suppose a score, =home, =draw or =away, or =TEAM to go through",
+            "suppose a score, =home, =draw or =away, =TEAM to go through, or a live score: "
+            "=1-0@60, =1-0@HT, or =1-0r@60 with a red card for the away side",
         ),
         (
             "--through",

@@ -14,12 +14,13 @@ from runin.report.provenance import edit_text
 from runin_app.state.document import Document
 
 SCORE_HINT = "2-1 is a final score · 1-0 60' or 1-0 HT is live · r marks a red card: 1-0r 60'"
+_PADDING = 20
 _STEPS = {Qt.Key.Key_Return: 1, Qt.Key.Key_Enter: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 
 
 def apply_pin(document: Document, fixture: Fixture, pin: Pin | None) -> None:
     """Pin a match, or unpin it with None, as one step of undo. A refusal is an `InputError`."""
-    what = f"Pin {fixture} {edit_text(Edit(fixture, pin))}" if pin else f"Unpin {fixture}"
+    what = f"Pick {fixture} {edit_text(Edit(fixture, pin))}" if pin else f"Clear {fixture}"
     document.edit(what, with_pin(document.project, fixture, pin))
 
 
@@ -29,23 +30,34 @@ class ScoreBox(QLineEdit):
     entered = Signal(object, object)  # The fixture, and its pin or None.
     stepped = Signal(int)  # Rows down.
     refused = Signal(str)
+    opened = Signal()
     closed = Signal()
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, alignment=Qt.AlignmentFlag.AlignCenter, maxLength=40)
         self.fixture: Fixture | None = None
         self._unchanged = ""
+        self._area = QRect()
+        self.textChanged.connect(lambda: self.place(self._area))
         self.hide()
+
+    def place(self, area: QRect) -> None:
+        """Cover this area, and as much more on each side as a live score needs."""
+        self._area = area
+        needed = self.fontMetrics().horizontalAdvance(self.text()) + _PADDING
+        spare = max(needed - area.width(), 0) // 2
+        self.setGeometry(area.adjusted(-spare, 0, spare, 0))
 
     def begin(self, fixture: Fixture, area: QRect, shown: str, typed: str = "") -> None:
         self.fixture, self._unchanged = fixture, shown
         self.setAccessibleName(f"Score of {fixture}")
-        self.setGeometry(area)
         self.setText(typed or shown)
+        self.place(area)
         self.show()
         self.setFocus()
         if not typed:
             self.selectAll()
+        self.opened.emit()
 
     def cancel(self) -> None:
         if self.fixture is None:

@@ -19,7 +19,7 @@ _BREAKS = {
     **dict.fromkeys(("ht", "half time", "halftime"), HALF_TIME),
     **dict.fromkeys(("et", "extra time"), FULL_TIME),
     **dict.fromkeys(("et ht", "etht"), PERIOD_ENDS[2]),
-    **dict.fromkeys(("pens", "penalties"), PERIOD_ENDS[3]),
+    **dict.fromkeys(("aet", "a e t", "pens", "penalties"), PERIOD_ENDS[3]),
 }
 _FILLER = re.compile(r"['’‘′´`\"”@,.()\[\]\u0301]|(?<![a-z])(?:at|after|min(?:ute)?s?|cards?)\b")
 _LIVE = re.compile(

@@ -143,6 +143,7 @@ def fixtures_table(forecast: Forecast, team: str | None = None) -> Table:
         Column("Away win", "chance", colour=printed("away", _TINT)),
         Column("Home expected goals", "number", 2),
         Column("Away expected goals", "number", 2),
+        *[Column("In play")] * (is_live := bool(forecast.season.in_play)),
         Column("What-if"),
     ]
     rows: list[list[Cell]] = []
@@ -153,12 +154,14 @@ def fixtures_table(forecast: Forecast, team: str | None = None) -> Table:
             continue
         ahead = preview(forecast.fit, match)
         figures = *ahead.scores.outcome.tolist(), *ahead.expected_goals
+        live = [str(match.in_play) if match.in_play else None] * is_live
         what_if = edit_text(edit) if edit else None
         when = match.date, match.round, match.knockout or groups.get(match.home)
-        rows.append([*when, match.home, match.away, *figures, what_if])
+        rows.append([*when, match.home, match.away, *figures, *live, what_if])
     caption = "The model's chances for each match" + (", pinned or not." if edits else ".")
+    caption += " Those of a match in play allow for its score and minute." * is_live
     if any(match.knockout for match in forecast.season.remaining):
-        caption += " A knockout match’s are for 90 minutes."
+        caption += f" A knockout match’s are for 90 minutes{', or 120 in extra time' * is_live}."
     elif not rows:
         columns.remove(Column("Stage"))
     return without_empty_columns(Table("Fixture chances", columns, rows, caption))

@@ -8,6 +8,7 @@ from runin.report.charts.match_charts import (
     GOAL_LINES,
     LIKELIEST_SCORES,
 )
+from runin.report.text.live_text import state_record
 from runin_app.cli.export_options import add_out_options, check_out, export
 from runin_app.cli.output import print_heading, print_json, print_notes, print_table
 from runin_app.cli.project_options import add_json_option, add_project_options, keywords, worded
@@ -37,6 +38,7 @@ def run(args: Namespace) -> None:
                 "away": match.away,
                 "neutral": match.neutral,
                 **({"away_is_host": True} if match.away_is_host else {}),
+                **({"in_play": state_record(match.in_play)} if match.in_play else {}),
                 "as_of": result.project.setup().as_of,
                 "model": fit.kind,
                 "rho": fit.rho,

@@ -14,6 +14,7 @@ from runin.report.provenance import about_forecast
 from runin.report.report import Report
 from runin.report.tables.forecast_tables import standings_table
 from runin.report.tables.knockout_tables import results_table
+from runin.report.text.live_text import COUNTED_AS_THEY_STAND, in_play_records
 from runin_app.cli.export_options import add_out_options, check_out, export
 from runin_app.cli.output import print_heading, print_json, print_notes, print_table
 from runin_app.cli.project_options import add_json_option, add_project_options, request_from, worded
@@ -39,7 +40,9 @@ def run(args: Namespace) -> None:
     table, ties = standings_table(rows, season.groups), results_table(known_ties(season, rules))
     tables = [table, *[ties] * bool(ties.rows)] if rules.has_table else [ties]
     notes = worded(request.notes(), project)
-    notes += filter(None, [table.caption])
+    notes += filter(
+        None, [table.caption, COUNTED_AS_THEY_STAND * bool(season.without_knockouts.in_play)]
+    )
     print_notes(notes)
     export(args, Report(str(about["League"]), about, tables))
     if args.json:
@@ -50,6 +53,7 @@ def run(args: Namespace) -> None:
                 "rules": setup.rules.name,
                 "notes": notes,
                 "deductions": list(map(asdict, setup.season.deductions)),
+                **({"in_play": in_play_records(season)} if season.in_play else {}),
                 "teams": [standing_record(row, season) for row in rows],
                 **_knockout_json(season, rules),
             }

@@ -32,6 +32,7 @@ class FixtureList(PaintedList):
     winner_pinned = Signal(object, object)  # A fixture, and the winner of its tie or None.
     chosen = Signal(object)  # The selected fixture.
     opened = Signal()  # The user wants a closer look at it.
+    clocks_moved = Signal(int)  # Minutes, for every match in play.
     command_requested = Signal(str)
 
     def __init__(self) -> None:
@@ -61,7 +62,7 @@ class FixtureList(PaintedList):
             if (number := self.number_of(self.box.fixture)) < 0:
                 self.box.cancel()
             else:
-                self.box.setGeometry(self._score_area(number))
+                self.box.place(self._score_area(number))
 
     def show_importance(self, importance: Mapping[Fixture, tuple[float, str]] | None) -> None:
         """Show each match's importance. None marks the figures on show as out of date."""
@@ -74,7 +75,7 @@ class FixtureList(PaintedList):
         if self.current >= 0:
             self.scrollTo(self.currentIndex())
             match = self.lines[self.current].match
-            shown = dashed(match.score) if match.score else ""
+            shown = dashed(match.score) if match.score else str(match.in_play or "")
             self.box.begin(match.fixture, self._score_area(self.current), shown, typed)
 
     def paint_heading(self, painter: QPainter, area: QRect) -> None:
@@ -126,6 +127,8 @@ class FixtureList(PaintedList):
             self.winner_pinned.emit(row.match.fixture, after)
         elif text.isdecimal() or key in (Key.Key_Return, Key.Key_Enter, Key.Key_F2):
             self.type_score(text if text.isdecimal() else "")
+        elif text == "+":
+            self.clocks_moved.emit(1)
         elif key == Key.Key_Space:
             self.opened.emit()
         elif key in _COMMAND_KEYS:

@@ -15,7 +15,8 @@ from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, write, write_he
 SIDES: tuple[Outcome, Outcome] = ("home", "away")
 _ROOMY = 640
 _MARK_WIDTH = 22
-_ROUND_HINT = "Chances are for 90 minutes. A circle pins who goes through."
+_CARD_STEP, _RED_CARD = 11, "#d92b2b"
+_ROUND_HINT = "Chances are for 90 minutes. A circle picks who goes through."
 _PIN_WORDS = ("Home", "Draw", "Away")
 
 
@@ -83,7 +84,9 @@ def paint_row(
         painter.fillRect(area.left(), area.top(), 3, area.height(), theme.colour("whatif"))
     if row.starts_group:
         painter.fillRect(area.left(), area.top(), area.width(), 1, theme.colour("rule"))
-    if row.starts_group or is_active or area.top() <= 0:
+    if match.in_play:
+        write(painter, parts.when, match.in_play.clock, LEFT, "bad", "strong")
+    elif row.starts_group or is_active or area.top() <= 0:
         write(painter, parts.when, row.when(area.width() >= _ROOMY), LEFT, "muted", "small")
     winner, tone = row.pinned or match.outcome, "ink" if row.is_due else "muted"
     inset = _MARK_WIDTH + 2 if row.tie else 0
@@ -91,6 +94,11 @@ def paint_row(
     if len(letter := row.group.rpartition(" ")[2]) <= 2 and letter:
         write(painter, home, letter, LEFT, "muted", "small")
         home.setLeft(home.left() + 14)
+    for side, cards in enumerate(match.in_play.red_cards if match.in_play else ()):
+        for _ in range(cards):
+            left = away.left() + 1 if side else home.right() - _CARD_STEP + 3
+            _fill(painter, QRect(left, area.center().y() - 5, 8, 12), QColor(_RED_CARD), 1)
+            (away if side else home).adjust(_CARD_STEP * side, 0, _CARD_STEP * (side - 1), 0)
     write_name(painter, home, match.home, RIGHT, tone, "strong" if winner == "home" else "body")
     write_name(painter, away, match.away, LEFT, tone, "strong" if winner == "away" else "body")
     if tie := row.tie:
@@ -135,6 +143,10 @@ def _paint_mark(painter: QPainter, cell: QRect, tone: str, is_ticked: bool) -> N
 
 def _paint_score(painter: QPainter, cell: QRect, row: Row, is_active: bool) -> None:
     score = row.match.score
+    if state := row.match.in_play:
+        _fill(painter, cell.adjusted(3, 3, -3, -3), theme.colour("bad"))
+        write(painter, cell, dashed(state.score), CENTRE, "card", "strong")
+        return
     if is_active:
         _fill(painter, cell.adjusted(6, 3, -6, -3), theme.colour("card"), edge="edge")
     if score is None:

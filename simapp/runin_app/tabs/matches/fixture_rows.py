@@ -6,7 +6,7 @@ from typing import NamedTuple
 from runin.analysis.match_preview import fixture_chances
 from runin.competition.amendments import result_of
 from runin.competition.knockout_rounds import aggregate_of, fixtures_by_round, leg_name
-from runin.competition.match import Fixture, Match, Outcome, Score
+from runin.competition.match import Fixture, InPlay, Match, Outcome, Score
 from runin.competition.rules import Rules
 from runin.competition.scenario import Edit, Scenario
 from runin.competition.season import Season, in_playing_order
@@ -17,6 +17,7 @@ from runin.project.project import Project
 from runin.project.what_ifs import outcome_of_pin
 from runin.report.cells import date_text
 from runin.report.provenance import edit_text
+from runin.report.text.live_text import live_score_text
 from runin.report.text.numbers import format_chance
 
 _NOT_REACHED = "Not reached in this scenario"
@@ -45,7 +46,7 @@ class Row(NamedTuple):
 
     @property
     def pinned(self) -> Outcome | None:
-        return outcome_of_pin(self.edit.pin) if self.edit and self.edit.pin else None
+        return outcome_of_pin(self.edit.pin) if self.edit else None
 
     def when(self, in_full: bool) -> str:
         match = self.match
@@ -68,6 +69,8 @@ class Row(NamedTuple):
             kicks if result.won_on_penalties else "aet" * result.extra_time,
             f"agg {dashed(aggregate)}" if aggregate and not result.won_on_penalties else "",
             f"was {dashed(was)}" if was else "",
+            "has ended" if match.played and isinstance(edit.pin, InPlay) else "",
+            "extra time" if match.in_play and match.in_play.in_extra_time else "",
             "added" if edit.added else "",
             "moved" if edit.date and not edit.added else "",
             "neutral" if is_marked else "at home" if edit.neutral is False else "",
@@ -82,6 +85,8 @@ class Row(NamedTuple):
             return self.heading
         match, tie = self.match, self.tie
         lines = [f"{match.home} {dashed(match.score) if match.score else 'v'} {match.away}"]
+        if state := match.in_play:
+            lines = [f"In play: {live_score_text(match, state)}"]
         facts = [
             date_text(match.date) if match.date else "",
             "" if match.round is None else f"round {match.round}",
@@ -93,8 +98,9 @@ class Row(NamedTuple):
         ]
         lines.append(", ".join(filter(None, facts)))
         if self.chances:
+            minutes = 120 if state and state.in_extra_time else 90
             chances = "Home win {}, draw {}, away win {}".format(*map(format_chance, self.chances))
-            lines.append(chances + " after 90 minutes" * bool(match.knockout))
+            lines.append(chances + f" after {minutes} minutes" * bool(match.knockout))
         if tie and tie.winner:
             lines.append(f"{'What-if: ' * bool(tie.pinned)}{tie.winner} wins the tie")
         if self.edit:

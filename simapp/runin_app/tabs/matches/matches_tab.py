@@ -8,18 +8,18 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QPushButton, QTabBar
 
 from runin.competition.match import Fixture
-from runin.competition.scenario import Edit, Pin
+from runin.competition.scenario import Pin
 from runin.competition.zones import zones_for
 from runin.errors import InputError
 from runin.project.editable_matches import editable_matches, supposed_season
-from runin.project.project import Project
-from runin.project.what_ifs import with_pin, with_tie_winner
-from runin.report.provenance import edit_text, what_ifs
+from runin.project.what_ifs import with_clocks_moved, with_tie_winner
+from runin.report.provenance import what_ifs
 from runin_app import theme
 from runin_app.state.document import Document
 from runin_app.tabs.matches.fixture_list import FixtureList
 from runin_app.tabs.matches.fixture_rows import rows_of
 from runin_app.tabs.matches.importance_column import Importance
+from runin_app.tabs.matches.live_bar import LiveBar
 from runin_app.tabs.matches.side_panel import MATCH, Side, awaits_split, headline_of
 from runin_app.tabs.matches.standings_panel import width_for
 from runin_app.tabs.view import View
@@ -27,10 +27,11 @@ from runin_app.widgets.buttons import link
 from runin_app.widgets.command_menu import CommandMenu
 from runin_app.widgets.layout import Rule, column, row
 from runin_app.widgets.plain_text import ElidedLabel
+from runin_app.widgets.score_box import SCORE_HINT, apply_pin
 from runin_app.widgets.team_box import TeamBox
 
-KEYS = "Click a match, or Space, for charts · H, D or A pins · 2-1 is a score · Delete clears"
-TIE_KEYS = "W pins who goes through · H, D, A or 2-1 pins the 90 minutes · Delete clears"
+KEYS = "H, D or A picks · 2-1 is a score · 1-0 60' is live · Delete clears · Space shows charts"
+TIE_KEYS = "W picks who goes through · H, D, A or 2-1 picks the 90 minutes · 1-0 60' is live"
 BEFORE_SPLIT = "The fixtures after the split appear once every match before it has a score."
 _OF_A_MATCH = ("whatif.unplay", "whatif.neutral", "whatif.date", "whatif.remove", "whatif.clear")
 _OF_THE_SEASON = ("whatif.wins", "whatif.nudge", "whatif.add")
@@ -56,10 +57,11 @@ class MatchesView(View):
         self.fixtures = fixtures = FixtureList()
         self.nudges = ElidedLabel(tone="whatif")
         self.hint = ElidedLabel(KEYS, "small", "muted")
+        self.live = LiveBar()
         self.side = Side(document)
         self.importance = Importance(document, self)
         tools = row(self.team, self.edited_only, None, self.clear, self.more, gap=theme.GAP)
-        left = column(tools, (fixtures, 1), self.nudges, self.hint, gap=4)
+        left = column(tools, (fixtures, 1), self.live, self.nudges, self.hint, gap=4)
         body = row((left, 1), Rule(vertical=True), self.side, gap=theme.GAP)
         self.setLayout(column(self.headline, (body, 1)))
         fixtures.setAccessibleDescription(KEYS)
@@ -72,6 +74,9 @@ class MatchesView(View):
         fixtures.chosen.connect(self._say_keys)
         fixtures.opened.connect(self._open_match)
         fixtures.command_requested.connect(self._command)
+        fixtures.clocks_moved.connect(self._move_clocks)
+        self.live.moved.connect(self._move_clocks)
+        fixtures.box.opened.connect(self._say_keys)
         fixtures.box.closed.connect(self._say_keys)
         fixtures.box.refused.connect(self._refuse)
         fixtures.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -123,9 +128,10 @@ class MatchesView(View):
         empty = "No matches." if project.rules.has_table else "No tie has been drawn yet."
         self.fixtures.empty_text = "No what-ifs here yet." if edited_only else empty
         self.fixtures.show_rows(rows_of(project, fit, team, edited_only))
+        self.live.show_season(supposed_season(project))
         scenario = project.scenario
         self.clear.setVisible(not scenario.is_empty)
-        kind = "Supposed: " if scenario.advances else "Nudged: "
+        kind = "Supposed: " if scenario.advances else "Ratings changed: "
         self.nudges.setText(kind + "; ".join(what_ifs(replace(scenario, edits=()), project.rules)))
         self.nudges.setVisible(bool(scenario.nudges or scenario.advances))
         if self.fixtures.box.fixture is None:
@@ -137,8 +143,9 @@ class MatchesView(View):
     def _go_to_next_match(self) -> None:
         """Scroll to the cut-off, with the latest results just in sight above it."""
         fixtures = self.fixtures
+        live = (n for n, each in enumerate(fixtures.lines) if each.real and each.match.in_play)
         to_play = (n for n, each in enumerate(fixtures.lines) if each.real and not each.real.played)
-        first = next(to_play, len(fixtures.lines) - 1)
+        first = next(live, next(to_play, len(fixtures.lines) - 1))
         fixtures.doItemsLayout()
         fixtures.verticalScrollBar().setValue(first - _RESULTS_IN_SIGHT)
         fixtures.go_to(first)
@@ -155,20 +162,23 @@ class MatchesView(View):
             self.fixtures.go_to(number)
 
     def _pin(self, fixture: Fixture, pin: Pin | None) -> None:
-        what = f"Pin {fixture} {edit_text(Edit(fixture, pin))}" if pin else f"Unpin {fixture}"
-        self._edit(what, lambda project: with_pin(project, fixture, pin))
+        self._edit(lambda document: apply_pin(document, fixture, pin))
 
     def _pin_winner(self, fixture: Fixture, team: str | None) -> None:
-        what = f"Pin {team} to go through" if team else f"Unpin the winner of {fixture}"
-        self._edit(what, lambda project: with_tie_winner(project, fixture, team))
+        what = f"Pick {team} to go through" if team else f"Clear the winner of {fixture}"
+        self._edit(lambda each: each.edit(what, with_tie_winner(each.project, fixture, team)))
 
-    def _edit(self, description: str, change: Callable[[Project], Project]) -> None:
+    def _move_clocks(self, minutes: int | None) -> None:
+        what = "Move the live matches on" if minutes else "End the live matches"
+        if self.live.isVisible():
+            self._edit(lambda each: each.edit(what, with_clocks_moved(each.project, minutes)))
+
+    def _edit(self, change: Callable[[Document], None]) -> None:
         try:
-            project = change(self.document.project)
+            change(self.document)
         except InputError as error:
             self._refuse(str(error))
             return
-        self.document.edit(description, project)
         self.side.show_standings()
         self._list_fixtures()  # At once, as the next key may be on its way.
         self.document.select_fixture(self.fixtures.fixture)
@@ -185,7 +195,8 @@ class MatchesView(View):
         project = self.document.project
         is_split_to_come = awaits_split(supposed_season(project), project.rules)
         keys = TIE_KEYS if (match := self.fixtures.match) and match.knockout else KEYS
-        self.hint.setText(f"{BEFORE_SPLIT} {keys}" if is_split_to_come else keys)
+        keys = f"{BEFORE_SPLIT} {keys}" if is_split_to_come else keys
+        self.hint.setText(SCORE_HINT if self.fixtures.box.fixture else keys)
         self.hint.set_tone("muted")
 
     def _refuse(self, message: str) -> None:
@@ -202,4 +213,5 @@ class MatchesView(View):
         self.team.set_team(None)
         self.edited_only.setChecked(False)
         self.fixtures.show_rows(())
+        self.live.hide()
         self.document.select_fixture(None)

@@ -9,6 +9,7 @@ from runin.competition.match import Match
 from runin.competition.rules import Rules
 from runin.competition.season import Season
 from runin.grammar import counted
+from runin.report.text.live_text import in_play_sentence
 from runin.report.text.scenario_changes import change_sentence
 from runin.simulation.forecast import Forecast
 from runin_app.state.document import Document
@@ -35,6 +36,8 @@ def headline_of(document: Document) -> str:
     if not forecast.setup.scenario.is_empty:
         proofs = document.proofs, document.forecaster.baseline_proofs
         return change_sentence(forecast, baseline, *proofs, document.chosen_team)
+    if live := in_play_sentence(forecast.season):
+        return f"{live} The forecast starts from the scores as they stand."
     left = len(forecast.season.remaining)
     is_split_to_come = awaits_split(forecast.season, forecast.setup.rules)
     if title := forecast.setup.rules.title_knockout:
@@ -43,12 +46,12 @@ def headline_of(document: Document) -> str:
         ties = len(title.ties) - sum(bool(state.winner) for state in states.values())
         if ties and is_knockout_phase(forecast):
             count = "One tie is" if ties == 1 else f"{ties} ties are"
-            return f"{count} left to decide. Pin a result or a winner, and the forecast answers."
+            return f"{count} left to decide. Pick a result or a winner, and the forecast answers."
     if not left:
-        return "Every match is played. Change a result, or move the cut-off, to ask what if."
+        return "Every match is played. Change a result, or move the forecast date, to ask what if."
     matches = "One match is" if left == 1 else f"{left:,} matches are"
     when = "before the split" if is_split_to_come else "before the knockout" if title else "to play"
-    return f"{matches} left {when}. Pin a result, and the forecast answers."
+    return f"{matches} left {when}. Pick a result, and the forecast answers."
 
 
 class Side(QWidget):
@@ -122,13 +125,15 @@ class Side(QWidget):
         document, scenario = self._document, forecast.setup.scenario
         if self.pages.index == FORECAST:
             self.standings.show_forecast(forecast, baseline, document.proofs, document.zone)
-            supposed = "With each change against the baseline"
-            self.caption.setText("Baseline: no what-ifs" if scenario.is_empty else supposed)
+            supposed = "With what your what-ifs change"
+            self.caption.setText("No what-ifs" if scenario.is_empty else supposed)
         else:
             self.standings.show_table(forecast, baseline)
             is_open = any(row.open_scores for row in forecast.table)
-            supposed = "With the pins" + "; + and ? mark open goals" * is_open
-            self.caption.setText(supposed if scenario.edits else "As it stands at the cut-off")
+            supposed = "With your picks" + "; + and ? mean no score picked" * is_open
+            self.caption.setText(supposed if scenario.edits else "As it stands")
+        if forecast.season.without_knockouts.in_play:
+            self.caption.setText("Points as they stand, with live scores")
 
     def _offer_zones(self) -> None:
         count = len(self.standings.hidden_zones)

@@ -9,12 +9,15 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QPainter, QResi
 
 from runin.analysis.round_chances import main_knockout, rounds_rows
 from runin.competition.rules import Zone
+from runin.grammar import dashed
 from runin.report.content import Table
 from runin.report.palette import heat
 from runin.report.projection import group_names, projected_rows
 from runin.report.tables.forecast_tables import projected_table, standings_table
 from runin.report.text.numbers import format_chance
 from runin.simulation.forecast import Forecast
+from runin.standings.live_table import table_as_it_stands
+from runin.standings.table import Standing
 from runin_app import theme
 from runin_app.widgets.painted_list import HEADING_HEIGHT, PaintedList
 from runin_app.widgets.table_view import Index, copy_table
@@ -61,6 +64,7 @@ class Line(NamedTuple):
     is_nudged: bool
     figures: tuple[Figure, ...]
     place: int = 0  # 0 for the line that names a group, whose name stands in `team`.
+    live_score: str = ""  # With this team's goals first.
 
 
 class Standings(PaintedList):
@@ -80,11 +84,11 @@ class Standings(PaintedList):
     ) -> None:
         gains = (forecast.mean_points - baseline.mean_points).tolist()
         moves = ((forecast.zone_chances - baseline.zone_chances) * 100).tolist()
-        figures = {}
+        figures, points = {}, {row.team: row.points for row in _table_now(forecast)}
         for row in projected_rows(forecast, proofs):
             chances = zip(forecast.zones, row.zones, moves[row.index], strict=True)
             figures[row.team] = (
-                Figure(str(row.standing.points)),
+                Figure(str(points[row.team])),
                 _changed(f"{row.mean_points:.1f}", gains[row.index]),
                 *(
                     _changed(format_chance(chance), move, (each.colour, chance.value))
@@ -104,8 +108,8 @@ class Standings(PaintedList):
 
     def show_table(self, forecast: Forecast, baseline: Forecast) -> None:
         before = {row.team: (place, row.points) for place, row in enumerate(baseline.table)}
-        figures = {}
-        for place, row in enumerate(forecast.table):
+        figures, table = {}, _table_now(forecast)
+        for place, row in enumerate(table):
             rise, gain = before[row.team][0] - place, row.points - before[row.team][1]
             record, at_least = (
                 (row.played, row.wins, row.draws, row.losses),
@@ -124,7 +128,7 @@ class Standings(PaintedList):
             *(Heading(title, 38) for title in ("P", "W", "D", "L", "For", "Agst", "GD")),
             Heading("Points", 84, True),
         ]
-        self._copied = lambda: standings_table(forecast.table, forecast.season.groups)
+        self._copied = lambda: standings_table(table, forecast.season.groups)
         self._show(forecast, figures, headings, [8, 7, 1, 0, 2, 3, 4, 5, 6])
 
     def reveal_group(self, team: str) -> None:
@@ -166,6 +170,11 @@ class Standings(PaintedList):
         write(painter, place, str(line.place), RIGHT, "muted", "small")
         name = area.adjusted(_PLACE_WIDTH, 0, 0, 0)
         name.setRight(cells[0][1].left() - 2 if cells else area.right())
+        if line.live_score:
+            write(painter, name.adjusted(0, 0, -2, 0), line.live_score, RIGHT, "bad", "small")
+            name.setRight(
+                name.right() - painter.fontMetrics().horizontalAdvance(line.live_score) - 6
+            )
         write_name(painter, name, line.team, LEFT, "whatif" if line.is_nudged else "ink")
         for index, cell in cells:
             figure = line.figures[index]
@@ -189,7 +198,8 @@ class Standings(PaintedList):
             for heading, figure in shown
             if figure.text or figure.change
         )
-        return "\n".join([line.team + " (nudged)" * line.is_nudged, *figures])
+        live = [f"In play: {line.live_score}"] * bool(line.live_score)
+        return "\n".join([line.team + " (rating changed)" * line.is_nudged, *live, *figures])
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
@@ -215,11 +225,20 @@ class Standings(PaintedList):
         in_groups: bool = True,
     ) -> None:
         nudged = {nudge.team for nudge in forecast.setup.scenario.nudges}
+        live = {
+            team: dashed(score)
+            for match in forecast.season.matches
+            if (state := match.in_play)
+            for team, score in ((match.home, state.score), (match.away, state.score[::-1]))
+        }
         self.headings, self._priority = headings, list(dict.fromkeys(priority))
         groups, lines = group_names(forecast.season) if in_groups else {}, list[Line]()
         for group, teams in groupby(figures, groups.get):
             lines += [Line(group, False, ())] if group else []
-            lines += (Line(t, t in nudged, figures[t], place) for place, t in enumerate(teams, 1))
+            lines += (
+                Line(t, t in nudged, figures[t], place, live.get(t, ""))
+                for place, t in enumerate(teams, 1)
+            )
         self.show_lines(lines, [line.team if line.place else (line.team,) for line in lines])
         self._fit()
 
@@ -246,6 +265,13 @@ class Standings(PaintedList):
             )
             left += self.headings[index].width
         return cells
+
+
+def _table_now(forecast: Forecast) -> Sequence[Standing]:
+    season, setup = forecast.season, forecast.setup
+    if not season.in_play:
+        return forecast.table
+    return table_as_it_stands(season, setup.rules, setup.scenario.outcome_pins)
 
 
 def _by_interest(baseline: Forecast, chosen: Zone | None) -> list[Zone]:

@@ -1,0 +1,52 @@
+"""The clock of a match in play: which times the match can have, and how it moves on."""
+
+from msgspec.structs import replace
+
+from runin.competition.knockout_rounds import aggregate_of
+from runin.competition.match import FULL_TIME, MAX_ADDED_TIME, PERIOD_ENDS, Fixture, InPlay, Score
+from runin.competition.rules import Rules
+from runin.competition.season import Season
+from runin.errors import InputError
+
+
+def fitted_to_match(state: InPlay, fixture: Fixture, season: Season, rules: Rules) -> InPlay:
+    """Check a state against its match. Where there is no extra time, minute 93 means 90+3."""
+    if not state.in_extra_time:
+        return state
+    known = season.tie_of(fixture)
+    tie = known and rules.tie(known.stage, known.name)
+    is_first_leg = (
+        known and tie and tie.series in ("two_legs", "replay") and fixture == known.fixtures[0]
+    )
+    if not (known and tie) or is_first_leg or "extra_time" not in tie.if_level:
+        if state.at_break or state.added:
+            raise InputError(f"{fixture} has no extra time. Give its final score, or a minute.")
+        return replace(state, minute=FULL_TIME, added=state.minute - FULL_TIME)
+    legs = [season.by_fixture()[each] for each in known.fixtures]
+    total: Score | None = state.score
+    if tie.series == "two_legs":
+        total = aggregate_of([legs[0], legs[1].with_score(state.score)])
+    if total is None:
+        raise InputError(f"{fixture} can go to extra time only once its first leg has a score.")
+    if state.minute == FULL_TIME and total[0] != total[1]:
+        raise InputError(f"{fixture} goes to extra time only if the tie is level.")
+    return state
+
+
+def moved_on(state: InPlay, minutes: int) -> InPlay:
+    """Move the clock on. It stops at each period's end, and in the last half runs into added time."""
+    if state.at_break and state.minute == PERIOD_ENDS[-1]:
+        return state
+    end = next(end for end in PERIOD_ENDS if state.minute + state.at_break <= end)
+    if state.minute < end:
+        return replace(state, minute=min(state.minute + minutes, end), added=0, at_break=False)
+    if end in (FULL_TIME, PERIOD_ENDS[-1]):
+        return replace(state, added=min(state.added + minutes, MAX_ADDED_TIME))
+    return replace(state, added=0, at_break=True)
+
+
+def at_final_whistle(state: InPlay) -> InPlay | Score:
+    """End the match at its present score. After extra time it stays in play, for any shoot-out."""
+    if not state.in_extra_time:
+        return state.score
+    return replace(state, minute=PERIOD_ENDS[-1], added=0, at_break=True)
