@@ -72,6 +72,9 @@ class Options(TypedDict, total=False):
             (-10, 5, "2027-01-02", "2027-02-13").
         learn: let the ratings learn from the what-ifs.
 
+    Charts and cards:
+        short_names, colours: by team, such as "Spurs" and "#132257".
+
     A fixture is (home, away) or "Home v Away".
     """
 
@@ -103,6 +106,8 @@ class Options(TypedDict, total=False):
     through: Entries[str] | None
     nudges: Entries[tuple[float, float, *tuple[dt.date | str | None, ...]]] | None
     learn: bool | None
+    short_names: Entries[str] | None
+    colours: Entries[str] | None
 
 
 class CheckedOptions(NamedTuple):
@@ -127,6 +132,8 @@ class CheckedOptions(NamedTuple):
     evidence: list[object]
     expect: Path | str | None  # A file, or the text of one.
     learn: bool | None
+    short_names: tuple[NamePair, ...]
+    colours: tuple[NamePair, ...]
 
     @property
     def has_what_ifs(self) -> bool:
@@ -184,6 +191,8 @@ def checked(options: Mapping[str, object]) -> CheckedOptions:
         evidence=given("evidence", _sources) or [],
         expect=given("expect", checks.expectations),
         learn=given("learn", checks.flag),
+        short_names=names("short_names"),
+        colours=names("colours"),
     )
 
 

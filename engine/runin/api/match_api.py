@@ -15,6 +15,7 @@ from runin.competition.venues import at_neutral_ground
 from runin.model.ratings import Fit
 from runin.project.editable_matches import supposed_season
 from runin.report.charts import match_charts, ratings_chart
+from runin.report.club_looks import club_looks
 from runin.report.provenance import about_forecast
 from runin.report.report import About, Report
 from runin.simulation.scenario_ratings import ratings_for
@@ -146,7 +147,8 @@ class FitResult(_FittedResult):
         return MatchResult(self.request, self.model, full, half)
 
     def report(self, path: Path | None = None) -> Report:
-        parts = ratings_chart.ratings_chart(self.model), ratings_chart.strength_table(self.model)
+        fit, looks = self.model, club_looks(self.model.teams, self.project.looks)
+        parts = ratings_chart.ratings_chart(fit, looks), ratings_chart.strength_table(fit)
         about, notes = self._about(), (self.model.evidence, *self.plain_notes())
         return Report(str(about["League"]), about, parts, notes)
 

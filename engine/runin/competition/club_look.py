@@ -4,10 +4,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-MAX_SHORT_NAME = 40
+COLOUR = "#[0-9a-f]{6}"
 
 
-class ClubLook(Struct, frozen=True):
+class ClubLook(Struct, frozen=True, omit_defaults=True):
+    """In a look that the user has chosen, an empty name or colour stands for the usual one."""
+
     team: str
-    short_name: Annotated[str, Meta(min_length=1)]
-    colour: Annotated[str, Meta(pattern="^#[0-9a-f]{6}$")]
+    short_name: str = ""
+    colour: Annotated[str, Meta(pattern=f"^({COLOUR})?$")] = ""

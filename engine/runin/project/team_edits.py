@@ -68,6 +68,7 @@ def with_team_renamed(project: Project, team: str, name: str) -> Project:
         expectations=tuple(
             replace(e, team=names.get(e.team, e.team)) for e in project.expectations
         ),
+        looks=tuple(replace(each, team=names.get(each.team, each.team)) for each in project.looks),
         amendments=amendments if has_source(project) else before,
     )
 

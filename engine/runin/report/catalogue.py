@@ -136,21 +136,19 @@ CHARTS = {
     ),
     "ratings": Item(
         "Attack and defence",
-        lambda s, _: ratings_chart.ratings_chart(s.forecast.fit, s.team),
+        lambda s, _: ratings_chart.ratings_chart(s.forecast.fit, s.looks, s.team),
         "optional",
     ),
     "timeline": Item(
         "Chances, round by round",
-        lambda s, p: timeline_charts.chances_chart(s.timeline(p), s.forecast.teams, s.aim, s.focus),
+        lambda s, p: timeline_charts.chances_chart(s.timeline(p), s.looks, s.aim, s.focus),
         "optional",
         heeds_zone=True,
         looks_back=True,
     ),
     "timeline-points": Item(
         "Points, round by round",
-        lambda s, p: timeline_charts.projected_points_chart(
-            s.timeline(p), s.forecast.teams, s.aim, s.focus
-        ),
+        lambda s, p: timeline_charts.projected_points_chart(s.timeline(p), s.looks, s.aim, s.focus),
         "optional",
         heeds_zone=True,
         looks_back=True,

@@ -38,22 +38,19 @@ def club_looks(teams: tuple[str, ...], chosen: tuple[ClubLook, ...] = ()) -> Loo
     """Return each team's look. `chosen` are the user's; no two of the rest share a short name."""
     listed = _listed_among(teams)
     short = {team: _short_name(team, listed[team]) for team in teams}
-    uses = Counter(name.casefold() for name in (*short.values(), *set(teams) - {*short.values()}))
-    own = {look.team: look for look in chosen}
-    return {
-        team: own.get(team)
-        or ClubLook(
-            team,
-            short[team] if uses[short[team].casefold()] == 1 else _unbracketed(team),
-            entry.colour if (entry := listed[team]) else _steady_colour(team),
-        )
-        for team in teams
-    }
+    uses = Counter(name.casefold() for name in short.values())
+    own, looks = {look.team: look for look in chosen}, {}
+    for team, entry in listed.items():
+        name = short[team] if uses[short[team].casefold()] == 1 else _unbracketed(team)
+        colour = entry.colour if entry else _steady_colour(team)
+        given = own.get(team, ClubLook(team))
+        looks[team] = ClubLook(team, given.short_name or name, given.colour or colour)
+    return looks
 
 
 @lru_cache(maxsize=32)
 def prose_names(teams: tuple[str, ...]) -> Mapping[str, str]:
-    """Return the names to use in sentences: short ones for those that are long or end in brackets."""
+    """Return the names for sentences: the short one where a name is long or ends in brackets."""
     return {
         team: club_looks(teams)[team].short_name
         if len(team) > _LONGEST_IN_PROSE or _BRACKETS.search(team)
@@ -63,7 +60,7 @@ def prose_names(teams: tuple[str, ...]) -> Mapping[str, str]:
 
 
 def dashes_for(looks: Looks, teams: Iterable[str]) -> dict[str, tuple[float, ...]]:
-    """Give each line the first pattern that no earlier line of a like colour has, in either theme."""
+    """Give each line the first pattern that no earlier line of a like colour has."""
     patterns: dict[str, int] = {}
     for team in teams:
         taken = {n for other, n in patterns.items() if clash(looks[team], looks[other])}
@@ -97,15 +94,15 @@ def _listed_among(teams: tuple[str, ...]) -> dict[str, _Listed | None]:
 
 
 def _short_name(team: str, entry: _Listed | None) -> str:
-    """Return the listed short name or the name without its country and "FC", whichever is shorter."""
+    """Return the listed short name, or the name without its country and "FC" if shorter."""
     name = _BRACKETS.sub("", team) if countries_of(team) else _unbracketed(team)
     words, affixes = name.split(), spelling_of(name).affixes
-    if entry:
-        return min(entry.short_name, name, key=len)
     for end in (0, -1):
         if len(words) > 1 and words[end].isupper() and words[end].casefold() in affixes:
             del words[end]
-    return " ".join(words) or team
+    name = " ".join(words) or team
+    # An entry keeps "FC" where that is what tells it from a namesake.
+    return entry.short_name if entry and len(entry.short_name) <= len(f"{name} FC") else name
 
 
 def _unbracketed(team: str) -> str:

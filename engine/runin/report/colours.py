@@ -1,6 +1,5 @@
 """Measure how well colours can be seen and told apart."""
 
-import colorsys
 from functools import lru_cache
 
 import numpy as np
@@ -9,6 +8,7 @@ from runin.arrays import FloatArray
 
 LEAST_CONTRAST = 3  # WCAG 2.1, success criterion 1.4.11, for graphics.
 _LEAST_DISTANCE = 0.1  # In Oklab, where black to white is 1.
+_BLACK = 0.2
 
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 # Full colour vision, then protanopia and deuteranopia (Machado, Oliveira and Fernandes, 2009).
@@ -32,13 +32,16 @@ def contrast(one: str, other: str) -> float:
 
 @lru_cache(maxsize=2048)
 def visible_on(colour: str, background: str, least: float = LEAST_CONTRAST) -> str:
-    """Darken or lighten a colour, keeping its hue, until it stands out from the background."""
-    hue, lightness, saturation = colorsys.rgb_to_hls(*_channels(colour))
-    step = 0.02 if contrast(background, "#ffffff") > contrast(background, "#000000") else -0.02
-    while contrast(colour, background) < least and 0 <= (lightness := lightness + step) <= 1:
-        channels = colorsys.hls_to_rgb(hue, lightness, saturation)
-        colour = "#" + bytes(round(255 * channel) for channel in channels).hex()
-    return colour
+    """Mix a colour with black or white until it stands out from the background."""
+    rgb = np.array(_channels(colour))
+    towards = float(contrast(background, "#ffffff") > contrast(background, "#000000"))
+    if towards and rgb.max() < _BLACK:  # A team in black is white on a dark page, not grey.
+        rgb = 1 - rgb
+    for share in np.linspace(0, 1, 51):
+        mixed = "#" + bytes(round(255 * each) for each in rgb + share * (towards - rgb)).hex()
+        if contrast(mixed, background) >= least:
+            break
+    return mixed
 
 
 def are_alike(one: str, other: str) -> bool:

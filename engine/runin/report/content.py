@@ -69,6 +69,8 @@ class Line:
     dots: bool = False
     name: str = ""
     tips: Sequence[str] = ()
+    end_label: str = ""  # Written where the line ends, in place of a legend.
+    dashes: Sequence[float] = ()  # Lengths on and off, to tell it from a line of a like colour.
 
 
 @dataclass(frozen=True)

@@ -97,17 +97,14 @@ def _league_report(context: ReportContext, progress: Progress) -> Iterator[Part]
         zones = top, *dangers[-1:]
         yield from _section(
             "How we got here",
-            *(
-                timeline_charts.chances_chart(timeline, forecast.teams, zone, None)
-                for zone in zones
-            ),
-            *[timeline_charts.projected_points_chart(timeline, forecast.teams, top, None)]
+            *(timeline_charts.chances_chart(timeline, context.looks, zone, None) for zone in zones),
+            *[timeline_charts.projected_points_chart(timeline, context.looks, top, None)]
             * shows_points,
             question_tables.movers_table(timeline, forecast.teams, _MOVERS),
         )
     yield from _section(
         "Ratings",
-        ratings_chart.ratings_chart(forecast.fit),
+        ratings_chart.ratings_chart(forecast.fit, context.looks),
         ratings_chart.strength_table(forecast.fit, ranges=False),
     )
 
@@ -144,7 +141,7 @@ def _team_report(context: ReportContext, progress: Progress) -> Iterator[Part]:
             forecast_tables.fixtures_table(forecast, context.team),
         )
     if len(timeline := context.timeline(second)) > 1:
-        story = timeline, forecast.teams, found.zone, index
+        story = timeline, context.looks, found.zone, index
         points = [timeline_charts.projected_points_chart(*story)] * shows_points
         yield from _section("How they got here", timeline_charts.chances_chart(*story), *points)
     whole = "The competition" if stage and stage.decides_title else "The league"

@@ -29,7 +29,7 @@ class Legend(QLabel):
 
 
 def _entry_html(entry: LegendEntry) -> str:
-    swatch = "■" if entry.stroke is None else "╍╍" if entry.stroke.dashed else "━━"
+    swatch = "■" if entry.stroke is None else "╍╍" if entry.stroke.dashes else "━━"
     colour, name = theme.colour(entry.colour).name(), html.escape(entry.name)
     name = name.replace("-", "-\N{WORD JOINER}")  # Qt would break the line at a hyphen.
     return f'<nobr><span style="color:{colour}">{swatch}</span> {name}</nobr>'

@@ -26,6 +26,10 @@ def draw_heat_map(painter: QPainter, grid: Grid, to_pixels: QTransform) -> None:
             painter.drawText(cell, CENTRED, text)
 
 
+def text_size(text: str) -> Pair:
+    return QFontMetricsF(theme.font("small")).horizontalAdvance(text) + 4, 14
+
+
 def draw_labels(
     painter: QPainter, layers: Sequence[Layer], to_pixels: QTransform, frame: QRectF
 ) -> None:
@@ -33,15 +37,13 @@ def draw_labels(
         pixel = to_pixels.map(QPointF(x, y))
         return pixel.x(), pixel.y()
 
-    def text_size(text: str) -> Pair:
-        return QFontMetricsF(theme.font("small")).horizontalAdvance(text) + 4, 14
-
     painter.setFont(theme.font("small"))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     box = Box(frame.left(), frame.top(), frame.right(), frame.bottom())
     for label in place_labels(layers, box, to_page, text_size):
-        if label.leader:
-            painter.setPen(pen_of(style.LEADER_LINE))
-            painter.drawLine(QLineF(*label.leader[0], *label.leader[1]))
+        for start, end, stroke in label.lines:
+            painter.setPen(pen_of(stroke))
+            painter.drawLine(QLineF(*start, *end))
         area = QRectF(QPointF(*label.box[:2]), QPointF(*label.box[2:]))
         background = theme.colour("paper", style.LABEL_BACKGROUND_OPACITY)
         painter.fillRect(area.adjusted(1, 1, -1, -1), background)

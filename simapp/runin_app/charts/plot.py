@@ -15,14 +15,15 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip
 
 from runin.report.charts import axes, chart_style
-from runin.report.content import Axis, Chart, Grid
+from runin.report.charts.label_placement import end_label_room
+from runin.report.content import Axis, Chart, Grid, Layer
 from runin_app import theme
 from runin_app.charts import overlay
 from runin_app.charts.hover import tip_at
 from runin_app.charts.plot_items import items_of, pen_of
 from runin_app.widgets.plain_text import tip
 
-TITLE_ROOM, TICK_ROOM = 16, 20
+TITLE_ROOM, TICK_ROOM, RIGHT_MARGIN = 16, 20, 14
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]
@@ -31,7 +32,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(background=None)
         self.chart: Chart | None = None
+        self._layers: list[Layer] = []  # The chart's, in colours that suit the theme.
         self._gridlines: list[float] = []
+        self._right: float = RIGHT_MARGIN
         self._is_dark = False  # As last drawn.
         self._axis_look: object = None
         # A bare view box and two axes: a PlotItem would also build menus, in 15 ms.
@@ -39,7 +42,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._x = pg.AxisItem("bottom", linkView=self._box)
         self._y = pg.AxisItem("left", linkView=self._box)
         self._page = pg.GraphicsLayout()
-        self._page.setContentsMargins(0, 8, 14, 2)
         self._page.setSpacing(0)
         for item, place in ((self._y, (0, 0)), (self._box, (0, 1)), (self._x, (1, 1))):
             self._page.addItem(item, *place)
@@ -87,7 +89,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if self.chart is None:
             return
         frame, to_pixels = self._box.sceneBoundingRect(), self.to_pixels()
-        overlay.draw_labels(painter, self.chart.layers, to_pixels, frame)
+        overlay.draw_labels(painter, self._layers, to_pixels, frame)
         if self.hasFocus():
             painter.setPen(theme.colour("accent"))
             painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
@@ -131,7 +133,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._box.invertY(chart.y.reversed)
         x_limits, y_limits = axes.limits(chart, "x"), axes.limits(chart, "y")
         self._box.setRange(xRange=x_limits, yRange=y_limits, padding=0)
-        for layer in chart.layers:
+        self._layers = chart_style.visible_layers(chart.layers, theme.colour("paper").name())
+        self._right = RIGHT_MARGIN + end_label_room(chart.layers, overlay.text_size)
+        self._page.setContentsMargins(0, 8, self._right, 2)
+        for layer in self._layers:
             for item in items_of(layer, self.devicePixelRatioF()):
                 self._box.addItem(item, ignoreBounds=True)
         has_line = not chart_style.is_heat_map(chart)
@@ -151,7 +156,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         y_ticks = _ticks(self._y, chart, "y", max(self.height() - height - 10, 1))
         widest = max((_text_width(text) for _, text in y_ticks), default=0)
         width = widest + 9 + (TITLE_ROOM + 4) * bool(chart.y.title)
-        x_ticks = _ticks(self._x, chart, "x", max(self.width() - width - 14, 1))
+        x_ticks = _ticks(self._x, chart, "x", max(self.width() - width - self._right, 1))
         self._x.setTicks([x_ticks])
         self._x.setHeight(height)
         self._y.setTicks([y_ticks])

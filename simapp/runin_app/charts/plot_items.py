@@ -18,8 +18,10 @@ PIXELS_PER_POINT = 1.25
 def pen_of(stroke: style.Stroke, pixel_ratio: float | None = None) -> QPen:
     """Return a pen. With `pixel_ratio` it is cosmetic, as pyqtgraph's items need."""
     width = max(stroke.width * PIXELS_PER_POINT, 1) * (pixel_ratio or 1)
-    dashes = Qt.PenStyle.DashLine if stroke.dashed else Qt.PenStyle.SolidLine
-    pen = QPen(theme.colour(stroke.colour, stroke.opacity), width, dashes)
+    pen = QPen(theme.colour(stroke.colour, stroke.opacity), width)
+    if stroke.dashes:
+        pen.setDashPattern(list(stroke.dashes))
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     pen.setCosmetic(pixel_ratio is not None)
     return pen
 

@@ -19,6 +19,7 @@ from runin.project.project import Project
 from runin.project.report_context import report_context
 from runin.report.catalogue import CHARTS
 from runin.report.charts.timeline_charts import chances_chart, projected_points_chart
+from runin.report.club_looks import club_looks
 from runin.report.tables.question_tables import movers_table
 from runin.report.text.sentences import movers_sentence
 from runin.simulation.run import simulate
@@ -133,7 +134,9 @@ def test_a_level_start_is_no_story():
     assert movers_table(found[:2], teams).rows == []
     for team in (0, None):
         for chart in (chances_chart, projected_points_chart):
-            early, late = (chart(each, teams, title, team).caption for each in (found[:4], found))
+            early, late = (
+                chart(each, club_looks(teams), title, team).caption for each in (found[:4], found)
+            )
             assert not re.search("risen|fallen|were heading", early)
             assert "round 5" in late if team == 0 else "season began" not in late
 
@@ -142,7 +145,7 @@ def test_the_story_starts_with_the_season_when_the_teams_are_known():
     project = league()
     found = timeline(replace(project, history=(replace(league(dated=False).season, label="2029"),)))
     title = next(iter(found[0].outlook.chances))
-    assert "this season" in chances_chart(found, project.season.teams, title, 0).caption
+    assert "this season" in chances_chart(found, club_looks(project.season.teams), title, 0).caption
 
 
 @pytest.mark.parametrize("chart", ["timeline", "timeline-points"])

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.lines import Line2D
@@ -14,7 +13,7 @@ from runin.export.drawing.fonts import LABEL, TextStyle
 from runin.export.drawing.page import Page, line_properties
 from runin.report.charts import axes as scales
 from runin.report.charts import chart_style as style
-from runin.report.charts.label_placement import Box, Pair, place_labels
+from runin.report.charts.label_placement import Box, Pair, end_label_room, place_labels
 from runin.report.content import Bars, Chart, Grid, Layer, Line, Marker, Points
 from runin.report.palette import ink_on, printed
 
@@ -22,7 +21,7 @@ _LEGEND, _POINT_LABEL, _AXIS_TITLE = TextStyle(9.5), TextStyle(9), LABEL._replac
 _LINE_HEIGHT, _LEGEND_ROW, _LEAST_TICK_ROW = 11, 15, 14
 _SWATCH_AND_GAPS = 32
 _WIDEST_POINT_LABEL = 150
-_FEWEST_END_LABELS, _MOST_UNCROWDED_LABELS = 3, 12
+_MOST_UNCROWDED_LABELS = 12
 
 
 def draw_chart(page: Page, chart: Chart, height: float = 250) -> None:
@@ -31,13 +30,12 @@ def draw_chart(page: Page, chart: Chart, height: float = 250) -> None:
     height *= 1.45 if labels > _MOST_UNCROWDED_LABELS else 1
     height = max(height, 13 * min(labels, 30), _LEAST_TICK_ROW * len(chart.y.ticks or ()))
     axes = page.add_axes((0, 0, 1, 1), facecolor="none", axisbelow=True)
-    if not (end_labelled := _end_labelled_lines(chart)):
-        _draw_legend(page, axes, style.legend_entries(chart.layers))
-    names = [_LEGEND.shortened(line.name, page.width / 4) for line in end_labelled]
+    layers = style.visible_layers(chart.layers, "#ffffff")
+    _draw_legend(page, axes, style.legend_entries(layers))
 
     _set_up_axis(axes, chart, "y", height, page.width * 0.45)
     left = 7 + max((LABEL.width(text.get_text()) for text in axes.get_yticklabels()), default=0)
-    right = page.width - 10 - max((_LEGEND.width(name) + 4 for name in names), default=0)
+    right = page.width - 10 - end_label_room(layers, _label_size)
     _set_up_axis(axes, chart, "x", right - left, right - left)
     top = page.y + (24 if chart.y.title else 9)
     frame = Box(left, top, right, top + height)
@@ -48,25 +46,20 @@ def draw_chart(page: Page, chart: Chart, height: float = 250) -> None:
     page.place(axes, frame)
     page.advance(frame.bottom - page.y + (34 if chart.x.title else 20))
 
-    for layer in chart.layers:
+    for layer in layers:
         _draw_layer(axes, layer, frame)
     data_to_page = axes.transData - page.points
 
     def to_page(x: float, y: float) -> Pair:
         return tuple(data_to_page.transform((x, y)).tolist())
 
-    for label in place_labels(chart.layers, frame, to_page, _label_size):
-        if label.leader:
-            page.line(*label.leader, style.LEADER_LINE)
+    for label in place_labels(layers, frame, to_page, _label_size):
+        for line in label.lines:
+            page.line(*line)
         page.boxes([label.box.corners], fc=("white", style.LABEL_BACKGROUND_OPACITY), lw=0)
         text = _POINT_LABEL.shortened(label.text, _WIDEST_POINT_LABEL)
         ink = _POINT_LABEL._replace(colour=printed(label.colour))
         page.write(label.box.centre, text, ink, "center")
-    ends = [to_page(line.x[-1], line.y[-1]) for line in end_labelled]
-    for line, name, end, y in zip(end_labelled, names, ends, _spread(ends, frame), strict=True):
-        leader = style.Stroke(line.colour, 0.6)
-        page.line(end, (right + 7, y), leader, marker="o", markevery=[1], ms=4.8, mew=0)
-        page.write((right + 13, y), name, _LEGEND)
 
 
 def _set_up_axis(
@@ -155,28 +148,6 @@ def _draw_legend(page: Page, axes: Axes, entries: Sequence[style.LegendEntry]) -
     for text in legend.get_texts():
         text.set(**_LEGEND.properties())
     page.advance(_LEGEND_ROW * -(-len(names) // columns) + 2)
-
-
-def _end_labelled_lines(chart: Chart) -> list[Line]:
-    """Return the named lines if they all reach the right edge, where names replace a legend."""
-    (left, right), (low, high) = scales.limits(chart, "x"), scales.limits(chart, "y")
-    lines = [
-        line
-        for line in chart.layers
-        if isinstance(line, Line) and line.name and len(line.x) and not line.dashed
-        if 0 <= right - line.x[-1] <= 0.05 * (right - left) and low <= line.y[-1] <= high
-    ]
-    are_all = len(lines) == len(style.legend_entries(chart.layers)) >= _FEWEST_END_LABELS
-    return lines if are_all and not chart.x.reversed else []
-
-
-def _spread(ends: Sequence[Pair], frame: Box) -> list[float]:
-    """Return a height near each end, with a line of text between any two and none too low."""
-    heights = np.array([y for _, y in ends])
-    order, steps = heights.argsort(kind="stable"), _LINE_HEIGHT * np.arange(len(ends))
-    lowest = frame.bottom - steps.max(initial=0)
-    heights[order] = np.minimum(np.maximum.accumulate(heights[order] - steps), lowest) + steps
-    return list(heights)
 
 
 def _label_size(text: str) -> Pair:

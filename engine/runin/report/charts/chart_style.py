@@ -1,21 +1,25 @@
 """How charts and tables look, in the window and in exported files alike. Sizes are in points."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from runin.report.colours import visible_on
 from runin.report.content import Bars, Chart, Colour, Grid, Layer, Line, Numbers, Points
+from runin.report.palette import ROLES
 
 POINT_DIAMETER, LINE_DOT_DIAMETER = 8, 4.8
 BAND_OPACITY, LABEL_BACKGROUND_OPACITY = 0.16, 0.85
+_DASHED = 4, 2
 
 
 class Stroke(NamedTuple):
     colour: Colour
     width: float
     opacity: float = 1
-    dashed: bool = False
+    dashes: Sequence[float] = ()  # Lengths on and off, in line widths.
 
 
 class LegendEntry(NamedTuple):
@@ -39,13 +43,14 @@ HEADING_RULE, ROW_RULE, OUTLINE = Stroke("ink", 0.8), Stroke("rule", 0.4), Strok
 def line_stroke(line: Line) -> Stroke:
     """Return a line's stroke. An unnamed grey line is only context, so it is thin and faint."""
     if line.dashed:
-        return Stroke(line.colour, 1.2, dashed=True)
-    is_context = line.colour == "muted" and not line.name
-    return Stroke(line.colour, 0.7, 0.35) if is_context else Stroke(line.colour, 1.8)
+        return Stroke(line.colour, 1.2, dashes=_DASHED)
+    if line.colour == "muted" and not line.name:
+        return Stroke(line.colour, 0.7, 0.35)
+    return Stroke(line.colour, 1.8, dashes=line.dashes)
 
 
 def marker_stroke(colour: Colour) -> Stroke:
-    return Stroke(colour, 0.8, dashed=True)
+    return Stroke(colour, 0.8, dashes=_DASHED)
 
 
 def has_dots(line: Line) -> bool:
@@ -88,6 +93,27 @@ def legend_entries(layers: Sequence[Layer]) -> list[LegendEntry]:
         else LegendEntry(layer.name, colour_of_each(layer.colours, layer.x)[0], None)
         for layer in layers
         if isinstance(layer, Bars | Line) and layer.name and len(layer.x)
+        if not (isinstance(layer, Line) and layer.end_label)
+    ]
+
+
+def end_labelled(layers: Sequence[Layer]) -> list[Line]:
+    return [line for line in layers if isinstance(line, Line) and line.end_label and len(line.x)]
+
+
+def visible_layers(layers: Sequence[Layer], background: str) -> list[Layer]:
+    """Darken or lighten the lines' and points' own colours where the background would hide them."""
+
+    def visible(colour: Colour) -> Colour:
+        return colour if colour in ROLES else visible_on(colour, background)
+
+    return [
+        replace(layer, colour=visible(layer.colour))
+        if isinstance(layer, Line)
+        else replace(layer, colours=list(map(visible, colour_of_each(layer.colours, layer.x))))
+        if isinstance(layer, Points)
+        else layer
+        for layer in layers
     ]
 
 

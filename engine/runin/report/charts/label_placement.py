@@ -1,4 +1,4 @@
-"""Placing the labels of a chart's markers and points, in the window and in exported files alike.
+"""Placing the labels of a chart's markers, points and lines, on the screen and in files alike.
 
 Positions are on the page or the screen, where y grows downwards.
 """
@@ -8,7 +8,15 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from runin.report.charts.chart_style import POINT_DIAMETER
+import numpy as np
+
+from runin.report.charts.chart_style import (
+    LEADER_LINE,
+    POINT_DIAMETER,
+    Stroke,
+    end_labelled,
+    line_stroke,
+)
 from runin.report.content import Colour, Layer, Line, Marker, Points
 from runin.report.palette import ROLES
 
@@ -18,6 +26,7 @@ Pair = tuple[float, float]
 _SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (1, 1), (-1, -1), (-1, 1))
 _DISTANCES = (6, 12, 20, 30, 44)
 _LINE_SAMPLE_GAP = 6
+_END_LEADER, _SWATCH = 8, 20
 
 
 class Box(NamedTuple):
@@ -52,6 +61,14 @@ class Label(NamedTuple):
     box: Box
     colour: Colour = "ink"
     leader: tuple[Pair, Pair] | None = None  # A line to its point, if that is some way off.
+    swatch: Stroke | None = None  # A line's, which identifies it where several end together.
+
+    @property
+    def lines(self) -> Iterator[tuple[Pair, Pair, Stroke]]:
+        if self.leader:
+            yield *self.leader, LEADER_LINE
+        if self.leader and self.swatch:
+            yield self.leader[1], (self.box.left - 1, self.leader[1][1]), self.swatch
 
 
 def place_labels(
@@ -72,12 +89,13 @@ def place_labels(
         if frame.contains(*to_page(x, y))
     ]
     markers = [layer for layer in layers if isinstance(layer, Marker) and layer.label]
+    labels = list(_end_labels(end_labelled(layers)[::-1], frame, to_page, text_size))
     if not markers and not any(text for _, text in points):
-        return []
+        return labels
     lines = [layer for layer in layers if isinstance(layer, Line)]
     taken = [box for line in lines for box in _boxes_along(list(map(to_page, line.x, line.y)))]
     taken += [_box_around(*at, POINT_DIAMETER, POINT_DIAMETER) for at, _ in points]
-    labels = []
+    taken += [label.box for label in labels]
     for marker in markers:
         at, size = to_page(marker.value, marker.value), text_size(marker.label)
         if boxes := _marker_label_boxes(marker, at, size, frame):
@@ -87,6 +105,35 @@ def place_labels(
     line_height = text_size("")[1]  # A label may overhang the plotting area a little.
     room = frame._replace(top=frame.top - line_height / 2, right=frame.right + line_height)
     return [*labels, *_point_labels(points, room, taken, text_size)]
+
+
+def end_label_room(layers: Sequence[Layer], text_size: Callable[[str], Pair]) -> float:
+    """Return the width that the lines' end labels need, to the right of the plotting area."""
+    widths = (text_size(line.end_label)[0] for line in end_labelled(layers))
+    return max((_END_LEADER + _SWATCH + width for width in widths), default=0)
+
+
+def spread(heights: Sequence[float], gap: float, lowest: float) -> list[float]:
+    """Move heights as little as keeps them in order, `gap` apart and none past `lowest`."""
+    placed = np.array(heights, float)
+    order, steps = placed.argsort(kind="stable"), gap * np.arange(len(placed))
+    pushed_down = np.maximum.accumulate(placed[order] - steps)
+    placed[order] = np.minimum(pushed_down, lowest - steps.max(initial=0)) + steps
+    return list(placed)
+
+
+def _end_labels(
+    lines: Sequence[Line],
+    frame: Box,
+    to_page: Callable[[float, float], Pair],
+    text_size: Callable[[str], Pair],
+) -> Iterator[Label]:
+    ends = [to_page(line.x[-1], line.y[-1]) for line in lines]
+    heights = spread([y for _, y in ends], text_size("")[1], frame.bottom)
+    for line, end, y in zip(lines, ends, heights, strict=True):
+        left, (width, height) = end[0] + _END_LEADER, text_size(line.end_label)
+        box = _box_around(left + _SWATCH + width / 2, y, width, height)
+        yield Label(line.end_label, box, leader=(end, (left, y)), swatch=line_stroke(line))
 
 
 def _marker_label_boxes(marker: Marker, at: Pair, size: Pair, frame: Box) -> list[Box]:

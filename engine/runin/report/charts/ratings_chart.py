@@ -8,12 +8,13 @@ from runin.analysis.goal_ratings import goal_ratings
 from runin.arrays import FloatArray
 from runin.model.ratings import Fit
 from runin.model.score_matrix import outcome_chances, score_matrix
+from runin.report.club_looks import Looks, prose_names
 from runin.report.content import Axis, Cell, Chart, Column, Marker, Points, Table
 
 _VISIBLE_GAP = 0.005  # Of goals or a chance: less than this rounds away.
 
 
-def ratings_chart(fit: Fit, highlight: str | None = None) -> Chart:
+def ratings_chart(fit: Fit, looks: Looks, highlight: str | None = None) -> Chart:
     ratings = goal_ratings(fit)
     scored, conceded = ratings.scored, ratings.conceded
     tips = [
@@ -24,8 +25,8 @@ def ratings_chart(fit: Fit, highlight: str | None = None) -> Chart:
     teams = Points(
         scored[0],
         conceded[0],
-        colours=["away" if team == highlight else "accent" for team in fit.teams],
-        labels=fit.teams,
+        colours=[looks[team].colour for team in fit.teams],
+        labels=["▸ " * (team == highlight) + looks[team].short_name for team in fit.teams],
         x_range=(scored[1], scored[2]),
         y_range=(conceded[1], conceded[2]),
         tips=tips,
@@ -71,7 +72,8 @@ def ratings_line(fit: Fit) -> str:
     scored, conceded = ratings.scored[0], ratings.conceded[0]
     if max(scored.max() - scored.min(), conceded.max() - conceded.min()) < _VISIBLE_GAP:
         return "Nothing separates the teams’ ratings yet."
-    attack, defence = fit.teams[scored.argmax()], fit.teams[conceded.argmin()]
+    names = list(prose_names(fit.teams).values())
+    attack, defence = names[scored.argmax()], names[conceded.argmin()]
     return (
         f"{attack} have the best attack ({scored.max():.2f} goals a match) and "
         f"{'' if defence == attack else f'{defence} '}the best defence ({conceded.min():.2f})."

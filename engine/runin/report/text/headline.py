@@ -12,6 +12,7 @@ from runin.competition.rules import Zone
 from runin.competition.stages import KnockoutStage
 from runin.competition.zones import TITLE
 from runin.grammar import MOST_LISTED, listed
+from runin.report.club_looks import prose_names
 from runin.report.text.knockout_sentences import prize_phrase
 from runin.report.text.numbers import format_chance, points_text
 from runin.report.text.scenario_changes import change_sentence
@@ -54,10 +55,11 @@ def _at_the_top(forecast: Forecast, proofs: Proofs | None) -> str:
 
 def _in_the_knockout(forecast: Forecast, stage: KnockoutStage, proofs: Proofs | None) -> str:
     prize, final = prize_phrase(forecast.setup.rules, stage), forecast.season.final_of(stage)
-    if final and final.winner:
-        return f"{final.winner} win {prize}, beating {final.loser} in the final."
+    names = prose_names(forecast.teams)
+    if final and final.winner and final.loser:
+        return f"{names[final.winner]} win {prize}, beating {names[final.loser]} in the final."
     if (best := rounds_rows(forecast, stage, proofs)[0]).wins == CERTAIN:
-        return f"{best.team} are certain to win {prize}."
+        return f"{names[best.team]} are certain to win {prize}."
     return _favourites(forecast, forecast.win_chances(stage), f"to win {prize}")
 
 
@@ -70,9 +72,9 @@ def _in_the_groups(forecast: Forecast, proofs: Proofs | None) -> str:
     sure = [team for team in leaders if proofs and proofs.worst[team] == 1]
     if sure == leaders:
         verb = "are certain to win" if forecast.season.without_knockouts.remaining else "win"
-        return f"{listed([forecast.teams[team] for team in leaders])} {verb} their groups."
+        return f"{listed([_names(forecast)[team] for team in leaders])} {verb} their groups."
     names = [
-        f"{forecast.teams[team]} ({'100%' if team in sure else format_chance(chances[team], 0)})"
+        f"{_names(forecast)[team]} ({'100%' if team in sure else format_chance(chances[team], 0)})"
         for team in leaders[:MOST_LISTED]
     ]
     return f"{listed(names)} are likeliest to win their groups."
@@ -87,12 +89,12 @@ def _in_the_table(forecast: Forecast, proofs: Proofs | None) -> str:
     )
     first, rules = int(chances.argmax()), forecast.setup.rules
     if proofs and proofs.worst[first] == 1:
-        leader, points = forecast.teams[first], points_text(round(forecast.mean_points[first]))
+        leader, points = _names(forecast)[first], points_text(round(forecast.mean_points[first]))
         if is_over:
             return f"{leader} finish first, with {points}."
         return f"{leader} are certain to finish first."
     is_final = not any(each.decides_places for each in rules.knockouts)
-    level = [team for team, chance in zip(forecast.teams, chances, strict=True) if chance]
+    level = [team for team, chance in zip(_names(forecast), chances, strict=True) if chance]
     if is_final and is_over and len(level) > 1:
         return f"{listed(level)} finish level at the top, and no tie-breaker separates them."
     is_title = any(zone.places == (1, 1) and zone.name == TITLE for zone in forecast.zones)
@@ -102,11 +104,11 @@ def _in_the_table(forecast: Forecast, proofs: Proofs | None) -> str:
 def _favourites(forecast: Forecast, chances: FloatArray, prize: str) -> str:
     order: list[int] = np.argsort(-chances, kind="stable").tolist()
     first, second = order[:2]
-    leader, rival = forecast.teams[first], forecast.teams[second]
+    leader, rival = _names(forecast)[first], _names(forecast)[second]
     best, next_best = (format_chance(float(chances[team]), 0) for team in (first, second))
     if chances[second] > _NECK_AND_NECK * chances[first]:
         close = [team for team in order if chances[team] > _NECK_AND_NECK * chances[first]]
-        names = [f"{forecast.teams[t]} ({format_chance(float(chances[t]), 0)})" for t in close]
+        names = [f"{_names(forecast)[t]} ({format_chance(float(chances[t]), 0)})" for t in close]
         if len(names) > MOST_LISTED:
             return f"{len(names)} teams are neck and neck {prize}, none above {best}."
         return f"{listed(names)} are neck and neck {prize}."
@@ -129,14 +131,14 @@ def _at_the_bottom(forecast: Forecast, proofs: Proofs | None) -> str:
     if worst is None and not doomed:
         return ""
     if worst is None:
-        names = listed([forecast.teams[team] for team in doomed])
+        names = listed([_names(forecast)[team] for team in doomed])
         if forecast.season.without_knockouts.remaining:
             return f"{names} cannot avoid {_in_words(zone)}."
         fate = "are relegated" if _is_relegation(zone) else f"finish in {_place(zone)}"
         return f"{names} {fate}."
     chance = format_chance(float(chances[worst]), 0)
     lead = "Of those who can still escape, " if doomed else ""
-    return f"{lead}{forecast.teams[worst]} are most at risk of {_in_words(zone)} ({chance})."
+    return f"{lead}{_names(forecast)[worst]} are most at risk of {_in_words(zone)} ({chance})."
 
 
 def starts_level(forecast: Forecast) -> bool:
@@ -144,6 +146,10 @@ def starts_level(forecast: Forecast) -> bool:
     points = {row.points for row in forecast.table}
     is_unplayed = not forecast.season.results and forecast.setup.scenario.is_empty
     return is_unplayed and are_level(forecast.fit) and len(points) == 1
+
+
+def _names(forecast: Forecast) -> list[str]:
+    return list(prose_names(forecast.teams).values())
 
 
 def _is_relegation(zone: Zone) -> bool:

@@ -8,6 +8,7 @@ from runin.analysis.round_chances import RouteStep
 from runin.competition.rules import Rules
 from runin.competition.stages import KnockoutStage
 from runin.grammar import round_phrase
+from runin.report.club_looks import prose_names
 from runin.report.text.numbers import format_chance
 
 _NAMED_TROPHY = re.compile(r"\b(Cup|Copa|Championship|Trophy|Shield)\b|\w League$")
@@ -24,6 +25,9 @@ def prize_phrase(rules: Rules, stage: KnockoutStage) -> str:
 
 def route_sentence(team: str, route: Sequence[RouteStep]) -> str:
     """Describe the team's next step in the knockout, or how its run ended."""
+    rivals = {each.team for step in route for each in step.opponents}
+    names = prose_names(tuple(sorted({team, *rivals})))
+    team = names[team]
     if not route:
         return f"{team} reach the knockout in none of the simulated seasons."
     ahead = [step for step in route if step.opponents[0].beats != CERTAIN] or route[-1:]
@@ -31,6 +35,7 @@ def route_sentence(team: str, route: Sequence[RouteStep]) -> str:
     likeliest = max(step.plays.value for step in ahead)
     step = next(step for step in ahead if step.plays.value >= likeliest / 2)
     (rival, meets, beats), when = step.opponents[0], round_phrase(step.round)
+    rival = names[rival]
     if beats == CERTAIN:
         return f"{team} beat {rival} in {when}."
     if beats == IMPOSSIBLE:

@@ -13,6 +13,7 @@ from runin.analysis.zone_targets import aim_phrase, good_end_phrase, places_in, 
 from runin.competition.rules import Zone
 from runin.competition.season import Season
 from runin.grammar import listed, ordinal
+from runin.report.club_looks import prose_names
 from runin.report.text.numbers import format_chance, points_text
 from runin.simulation.forecast import Forecast
 
@@ -27,8 +28,8 @@ _DOING_BETTER = {
 
 
 def outlook_sentence(outlook: TeamOutlook) -> str:
-    name, zone, season = outlook.name, outlook.zone, outlook.forecast.season
-    aim = _aim(zone, season)
+    zone, season = outlook.zone, outlook.forecast.season
+    name, aim = prose_names(season.teams)[outlook.name], _aim(zone, season)
     if outlook.prospect == "secured" and zone.round is not None and aim == "the title":
         return f"{name} have won the title."
     if outlook.prospect == "secured":
@@ -46,8 +47,8 @@ def outlook_sentence(outlook: TeamOutlook) -> str:
 
 
 def place_sentence(forecast: Forecast, proofs: Proofs | None, team: int) -> str:
-    name, chances, season = forecast.teams[team], forecast.position_chances[team], forecast.season
-    group = season.group_of(name)
+    chances, season = forecast.position_chances[team], forecast.season
+    name, group = _name(forecast, team), season.group_of(forecast.teams[team])
     where, size = (f" in {group.name}", len(group.teams)) if group else ("", len(chances))
     if proofs and proofs.best[team] == proofs.worst[team]:
         verb = "are certain to finish" if season.without_knockouts.remaining else "finish"
@@ -61,7 +62,7 @@ def place_sentence(forecast: Forecast, proofs: Proofs | None, team: int) -> str:
 
 
 def points_sentence(forecast: Forecast, team: int) -> str:
-    name, mean = forecast.teams[team], forecast.mean_points[team]
+    name, mean = _name(forecast, team), forecast.mean_points[team]
     is_over = not (forecast.season.without_knockouts.remaining or forecast.setup.rules.assumption)
     if is_over and forecast.point_chances[team].max() == 1:
         return f"{name} finish on {points_text(round(mean))}."
@@ -72,7 +73,8 @@ def points_sentence(forecast: Forecast, team: int) -> str:
 
 def needed_sentence(outlook: TeamOutlook) -> str:
     season, rules = outlook.forecast.season, outlook.forecast.setup.rules
-    name, aim = outlook.name, good_end_phrase(outlook.zone, places_in(season, outlook.zone))
+    name = prose_names(season.teams)[outlook.name]
+    aim = good_end_phrase(outlook.zone, places_in(season, outlook.zone))
     left = season.without_knockouts.remaining
     if not rules.has_table or (season.ties and not left):
         return f"{name} have no {'more ' * rules.has_table}points to play for."
@@ -98,7 +100,7 @@ def needed_sentence(outlook: TeamOutlook) -> str:
         return f"For {aim}, {name} need {listed(needs)}."
     if not len(outlook.points.totals):
         return "Too few seasons were simulated to say how many points are needed."
-    if len(outlook.points.totals) == 1 and not any(name in m.pair for m in left):
+    if len(outlook.points.totals) == 1 and not any(outlook.name in m.pair for m in left):
         return f"{name} have no more points to play for{' before the split' * points.at_split}."
     if outlook.points.chances[0] >= 0.5:
         return f"Any total that {name} are likely to get will probably be enough for {aim}."
@@ -149,7 +151,7 @@ def line_sentence(line: PointsLine, place_count: int) -> str:
 
 
 def head_to_head_sentence(forecast: Forecast, proofs: Proofs | None, team: int, rival: int) -> str:
-    name, other = forecast.teams[team], forecast.teams[rival]
+    name, other = _name(forecast, team), _name(forecast, rival)
     chance = chance_above(forecast, proofs, team, rival)
     comparison, season = comparison_of(forecast, team, rival), forecast.season
     do, doing = _DOING_BETTER[comparison]
@@ -167,7 +169,8 @@ def movers_sentence(moves: Sequence[Move], teams: Sequence[str], since: Timeline
     if not moves:
         return f"No chance has clearly moved since {when}."
     team, zone, before, after = moves[0]
-    return f"Since {when}, {_change(teams[team], _aim(zone, since.outlook.season), before, after)}."
+    name = prose_names(tuple(teams))[teams[team]]
+    return f"Since {when}, {_change(name, _aim(zone, since.outlook.season), before, after)}."
 
 
 def team_trend_sentence(
@@ -257,6 +260,10 @@ def _league_trend(
     leaders = sorted(everyone, key=lambda team: -float(now[team]))[:_LEADERS]
     names = [f"{teams[team]} ({written(now[team])})" for team in leaders if float(now[team])]
     return f"{figure[0].upper()}{figure[1:]} is highest for {listed(names or ['nobody'])}."
+
+
+def _name(forecast: Forecast, team: int) -> str:
+    return prose_names(forecast.teams)[forecast.teams[team]]
 
 
 def _since(point: TimelinePoint) -> str:

@@ -5,6 +5,7 @@ import numpy as np
 from runin.analysis.goal_ratings import goal_ratings
 from runin.model.ratings import Fit
 from runin.report.charts import ratings_chart
+from runin.report.club_looks import Looks, club_looks
 from runin_app import theme
 from runin_app.charts.chart_view import ChartView
 from runin_app.state.document import Document
@@ -21,7 +22,7 @@ class RatingsView(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._drawn: tuple[Fit, str | None] | None = None
+        self._drawn: tuple[Fit, str | None, Looks] | None = None
         self.headline = Label(kind="headline", wrap=True)
         self.chart = ChartView()
         self.table = TableView("Ratings")
@@ -40,11 +41,12 @@ class RatingsView(View):
     def refresh(self) -> None:
         assert self.document.forecast is not None
         fit, team = self.document.forecast.fit, self.document.chosen_team
-        if self._drawn is not None and self._drawn[0] is fit and self._drawn[1] == team:
+        looks = club_looks(fit.teams, self.document.project.looks)
+        if self._drawn is not None and self._drawn[0] is fit and self._drawn[1:] == (team, looks):
             return  # A pin seldom changes the ratings.
-        self._drawn = fit, team
+        self._drawn = fit, team, looks
         self.headline.setText(ratings_chart.ratings_line(fit))
-        self.chart.show_chart(ratings_chart.ratings_chart(fit, team), caption=False)
+        self.chart.show_chart(ratings_chart.ratings_chart(fit, looks, team), caption=False)
         table = ratings_chart.strength_table(fit, ranges=False)
         self.table.show_table(table)
         if team is not None:

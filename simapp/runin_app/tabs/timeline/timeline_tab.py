@@ -12,6 +12,7 @@ from runin.analysis.timeline import RoundEnd
 from runin.analysis.zone_targets import title_zone, usual_zone
 from runin.competition.rules import Zone
 from runin.report.charts.timeline_charts import chances_chart, projected_points_chart, rounds_axis
+from runin.report.club_looks import club_looks
 from runin.report.content import Marker, Table
 from runin.report.context import about_timeline
 from runin.report.report import About
@@ -130,12 +131,13 @@ class TimelineView(View):
         has_points = forecast.setup.rules.has_table
         self.measure.setVisible(has_points)
         make = projected_points_chart if has_points and self.measure.index else chances_chart
-        chart = make(state.timeline, forecast.teams, zone, team)
+        looks = club_looks(forecast.teams, document.project.looks)
+        chart = make(state.timeline, looks, zone, team)
         layers, last = list(chart.layers), state.stops[-1]
         if now.played < last.played:
-            layers.append(Marker("x", now.rounds, "Cut-off"))
+            layers.append(Marker("x", now.rounds, "Results to here"))
         story = "" if forecast.setup.scenario.is_empty else "What-if, in every round: "
-        story += make(so_far, forecast.teams, zone, team).caption
+        story += make(so_far, looks, zone, team).caption
         axis = rounds_axis(last.rounds, state.stops)
         chart = dataclasses.replace(chart, x=axis, layers=layers, caption=story)
         self.headline.setText(story)
