@@ -62,6 +62,7 @@ def losses(old: Project, new: Project) -> list[str]:
         *_scenarios(old, new),
         *_deductions(old, new),
         *_expectations(old, new),
+        *(f"the chosen look of {each.team}" for each in old.looks if each not in new.looks),
         *_amendments(old, new),
         *_choices(old, new),
         *_matches(old, new),
