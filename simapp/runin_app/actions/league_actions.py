@@ -37,6 +37,12 @@ def edit_teams(window: DocumentWindow) -> None:
     teams_dialog.edit_teams(window)
 
 
+def edit_looks(window: DocumentWindow) -> None:
+    from runin_app.dialogs.league.club_looks_dialog import ClubLooksDialog
+
+    ClubLooksDialog(window, window.document).ask()
+
+
 def edit_expectations(window: DocumentWindow) -> None:
     from runin_app.dialogs.league.expectations_dialog import ExpectationsDialog
 
@@ -55,5 +61,6 @@ COMMANDS = (
     Command("league.refresh", "Re&fresh download", "File", refresh, "F5", was_downloaded, 20),
     Command("league.results", "&Enter results…", "League", enter_results, "Ctrl+E", group=10),
     Command("league.expect", "Your e&xpectations…", "League", edit_expectations, group=10),
+    Command("league.looks", "&Colours and short names…", "League", edit_looks, group=30),
     Command("league.teams", "Rename or withdraw a &team…", "League", edit_teams, group=30),
 )
