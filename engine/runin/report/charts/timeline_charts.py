@@ -134,7 +134,7 @@ def _rounds(timeline: Sequence[TimelinePoint]) -> Axis:
 
 
 def rounds_axis(last: float, stops: Sequence[RoundEnd] = ()) -> Axis:
-    """Date the table's rounds, or else number them up to `last`, and name the knockout rounds."""
+    """Date the rounds, or else number them up to `last`, and name those of a knockout."""
     step = 1 if last <= 12 else 2 if last <= 24 else 5 if last <= 60 else 20
     ticks: list[tuple[float, str]] = [
         (n, str(n) if n else "Start") for n in range(0, int(max(last, 1)) + 1, step)
