@@ -6,9 +6,9 @@
     forecast.table
     forecast.chart()
 
-`read`, `matches`, `table`, `ties`, `fit`, `match`, `forecast`, `backtest` and `tune` each take a
-source: a path, "demo", a DataFrame of matches, a `Project`, or a list of paths and DataFrames. They
-share the keywords that `Options` describes, and raise `InputError` for input that cannot be used.
+`read`, `matches`, `table`, `ties`, `fit`, `match`, `forecast`, `chance`, `backtest` and `tune`
+each take a source: a path, "demo", a DataFrame of matches, a `Project`, or a list of paths and
+DataFrames. They share the keywords that `Options` describes, and raise `InputError` for bad input.
 """
 
 from importlib import import_module
@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from runin.api.backtest_api import BacktestResult, TuneResult, backtest, tune
+    from runin.api.chance_api import ChanceResult, chance
     from runin.api.forecast_api import ForecastResult, forecast
     from runin.api.keywords import Options
     from runin.api.match_api import FitResult, MatchResult, fit, match
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BacktestResult",
+    "ChanceResult",
     "FitResult",
     "ForecastResult",
     "InputError",
@@ -37,6 +39,7 @@ __all__ = [
     "SimulatedFrames",
     "TuneResult",
     "backtest",
+    "chance",
     "fit",
     "forecast",
     "load_project",
@@ -51,6 +54,7 @@ __all__ = [
 
 _MODULES = {
     "api.backtest_api": ("BacktestResult", "TuneResult", "backtest", "tune"),
+    "api.chance_api": ("ChanceResult", "chance"),
     "api.forecast_api": ("ForecastResult", "forecast"),
     "api.keywords": ("Options",),
     "api.match_api": ("FitResult", "MatchResult", "fit", "match"),

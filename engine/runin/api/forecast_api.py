@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from runin.analysis.clinching.proofs import Proofs
+    from runin.api.chance_api import ChanceResult, Conditions
     from runin.api.simulated_frames import SimulatedFrames
     from runin.report.catalogue import Item
     from runin.report.context import ReportContext
@@ -112,6 +113,12 @@ class ForecastResult(Result):
         from runin.api.simulated_frames import SimulatedFrames
 
         return SimulatedFrames(self.simulation)
+
+    def chance(self, that: "Conditions", given: "Conditions" = ()) -> "ChanceResult":
+        """Count any event in these seasons, as `runin.chance` does."""
+        from runin.api.chance_api import chance_in
+
+        return chance_in(self.request, self.simulation, self.prove, that, given)
 
     def interval(self, zone: str, level: float = 0.95) -> "pd.DataFrame":
         """Return each team's chance of a zone, with Clopper-Pearson limits for sampling error.

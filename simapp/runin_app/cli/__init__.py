@@ -22,6 +22,7 @@ COMMANDS = {
     "forecast": "simulate the rest of the season",
     "match": "give the chances of one match",
     "team": "find a team's big games and the points that it needs",
+    "chance": "give the chance of any event",
     "backtest": "score past forecasts",
     "tune": "find the best decay rate",
     "download": "fetch a league's results",
