@@ -1,8 +1,9 @@
 """`runin.forecast`: simulate the rest of a season, and prove what is certain."""
 
+import datetime as dt
 import os
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from runin.api import checks
 from runin.api.keyword_advice import advising
@@ -33,18 +34,20 @@ class ForecastResult(Result):
 
     simulation: Forecast
     _proofs: "list[Proofs]" = field(default_factory=list)  # Empty until they are first needed.
+    since: dt.date | Literal["last"] | None = None  # What `changes` compares with.
 
     def __getstate__(self) -> dict[str, object]:
         """Leave out the proofs, which hold a solver, and the large sample of seasons."""
         names = (each.name for each in fields(Forecast) if each.name != "sample")
         counts = {name: getattr(self.simulation, name) for name in names}
-        return {"request": self.request, "counts": counts}
+        return {"request": self.request, "counts": counts, "since": self.since}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Play the first batch of seasons again, which the seed makes identical."""
         counts = state["counts"]
         simulation = Forecast(**counts, sample=next(batches(counts["setup"])))
         vars(self).update(request=state["request"], simulation=simulation, _proofs=[])
+        vars(self)["since"] = state.get("since")
 
     def prove(self, progress: Progress = no_progress) -> "Proofs":
         """Return each team's proved best and worst place, which are worked out only once."""
@@ -106,6 +109,13 @@ class ForecastResult(Result):
         from runin.api.frames import ratings_frame
 
         return ratings_frame(self.simulation.fit)
+
+    @property
+    def changes(self) -> "pd.DataFrame":
+        """A row for each team and zone that has clearly moved, with the parts that add up to it."""
+        from runin.api.changes_frame import changes_frame
+
+        return changes_frame(self.context().changes(no_progress))
 
     @property
     def simulated(self) -> "SimulatedFrames":
@@ -173,7 +183,7 @@ class ForecastResult(Result):
         each = self.simulation
         name = None if team is None else each.season.find_team(checks.text("team", team))
         aim = None if zone is None else find_zone(each.zones, checks.text("zone", zone))
-        return report_context(self.project, each, self.prove(), name, aim)
+        return report_context(self.project, each, self.prove(), name, aim, self.since or "last")
 
     def plain_notes(self) -> list[str]:
         return [*self.request.notes(), *self.simulation.fit.notes]
@@ -198,25 +208,28 @@ def forecast(
     *,
     progress: Progress = no_progress,
     reuse: ForecastResult | None = None,
+    since: dt.date | str | None = None,
     **options: Unpack[Options],
 ) -> ForecastResult:
     """Simulate the rest of the season. With no cut-off, a finished season is cut at half-way.
 
     `runin.Options` describes the keywords. `progress` is called with the share of the work done.
     `reuse` is an earlier forecast, which makes a small change quick and never alters the result.
+    `since` is the day that `changes` compares with: by default the last update, or the last round.
     """
     if not isinstance(reuse, ForecastResult | None):
         raise checks.refusal("reuse", "an earlier forecast", reuse)
     checks.callback("progress", progress)
+    day = None if since is None or str(since) == "last" else checks.date("since", since)
     request = request_for(source, options)
     with advising():
         setup = request.project.setup()
         if reuse and reuse.simulation.setup == setup:
-            return ForecastResult(request, reuse.simulation, reuse._proofs)
+            return ForecastResult(request, reuse.simulation, reuse._proofs, day)
         simulation = simulate(setup, progress, reuse.simulation if reuse else None)
     if reuse and proof_inputs(reuse.simulation) == proof_inputs(simulation):
-        return ForecastResult(request, simulation, reuse._proofs)
-    return ForecastResult(request, simulation)
+        return ForecastResult(request, simulation, reuse._proofs, day)
+    return ForecastResult(request, simulation, since=day)
 
 
 def proof_inputs(simulation: Forecast) -> object:

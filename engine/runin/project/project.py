@@ -14,7 +14,9 @@ from runin.competition.schedule import Schedule
 from runin.competition.season import Season
 from runin.grammar import counted
 from runin.model.model_settings import ModelSettings
+from runin.project.last_seen import LastSeen
 from runin.project.league_history import Background, background_of
+from runin.project.saved_export import SavedExport
 from runin.readers.read_options import ImportReport, ReadOptions
 from runin.simulation.setup import DEFAULT_RUNS, DEFAULT_SEED, MAX_RUNS, Setup
 from runin.standings.season_at_cutoff import season_at, whole_schedule
@@ -57,6 +59,8 @@ class Project(Struct, frozen=True):
     expectations: tuple[Expectation, ...] = ()  # What the user expected before the season.
     expectations_basis: tuple[int, int] | None = None  # `pre_season_basis`, as they were matched.
     looks: tuple[ClubLook, ...] = ()  # The short names and colours that the user has chosen.
+    last_seen: LastSeen | None = None  # From before the latest results were taken in.
+    exports: tuple[SavedExport, ...] = ()  # The files that each update writes.
 
     def __repr__(self) -> str:
         season = self.season

@@ -2,6 +2,7 @@
 
 from runin.analysis.clinching.proofs import Proofs
 from runin.competition.rules import Zone
+from runin.project.comparison import Since, comparison_of
 from runin.project.project import Project
 from runin.report.context import ReportContext
 from runin.simulation.forecast import Forecast
@@ -15,6 +16,7 @@ def report_context(
     proofs: Proofs,
     team: str | None = None,
     zone: Zone | None = None,
+    since: Since = "last",
 ) -> ReportContext:
     """Build the context for a forecast of any of the project's scenarios."""
     whole = season_at(project.season, project.rules)
@@ -25,5 +27,6 @@ def report_context(
     actual = {row.team: row.place for row in final}
     notes = (*project.schedule.notes, *project.expectations_notes)
     return ReportContext(
-        project.name, project.season, forecast, proofs, team, zone, actual, notes, project.looks
+        *(project.name, project.season, forecast, proofs, team, zone, actual, notes, project.looks),
+        earlier=lambda day: comparison_of(project, forecast.setup.scenario, day or since),
     )

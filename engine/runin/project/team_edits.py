@@ -69,6 +69,8 @@ def with_team_renamed(project: Project, team: str, name: str) -> Project:
             replace(e, team=names.get(e.team, e.team)) for e in project.expectations
         ),
         looks=tuple(replace(each, team=names.get(each.team, each.team)) for each in project.looks),
+        last_seen=project.last_seen and project.last_seen.renamed(names),
+        exports=tuple(each.renamed(names) for each in project.exports),
         amendments=amendments if has_source(project) else before,
     )
 

@@ -10,6 +10,7 @@ from runin.report.charts import points_ranges, ratings_chart, team_charts, timel
 from runin.report.content import Chart, Table
 from runin.report.context import ReportContext
 from runin.report.tables import forecast_tables, knockout_tables, question_tables
+from runin.report.tables.change_tables import what_changed_table
 from runin.report.text.headline import table_headline
 
 
@@ -83,6 +84,7 @@ TABLES = {
         lambda s, p: question_tables.movers_table(s.timeline(p, last=1), s.forecast.teams),
         looks_back=True,
     ),
+    "what-changed": Item("What changed, and why", lambda s, p: what_changed_table(s.changes(p))),
     "timeline": Item(
         "Timeline",
         lambda s, p: question_tables.timeline_table(s.timeline(p), s.forecast.teams, s.focus),

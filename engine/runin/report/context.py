@@ -1,10 +1,12 @@
 """Holds the forecast that a report describes, and any team and zone that it focuses on."""
 
-from collections.abc import Mapping, Sequence
+import datetime as dt
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from runin.analysis.changes import Changes, Earlier, changes_since
 from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.round_chances import main_knockout, required_knockout
 from runin.analysis.team_outlook import TeamOutlook, team_outlook
@@ -35,6 +37,7 @@ class ReportContext:
     actual: Mapping[str, int] = field(default_factory=dict)  # Final places, if they are known.
     notes: Sequence[str] = ()
     chosen_looks: tuple[ClubLook, ...] = ()
+    earlier: Callable[[dt.date | None], Earlier] | None = None  # Finds what to compare with.
 
     @property
     def looks(self) -> Looks:
@@ -75,6 +78,11 @@ class ReportContext:
 
     def timeline(self, progress: Progress, last: int | None = None) -> list[TimelinePoint]:
         return timeline_so_far(self.season, self.forecast, self.proofs, progress, last)
+
+    def changes(self, progress: Progress, since: dt.date | None = None) -> Changes:
+        """Return what has moved since this day, or else since the usual earlier forecast."""
+        earlier = self.earlier(since) if self.earlier else Earlier(self.forecast.setup, "the start")
+        return changes_since(earlier, self.season, self.forecast, self.proofs, progress)
 
     def baseline(self, progress: Progress) -> Forecast:
         if self.forecast.setup.scenario.is_empty:

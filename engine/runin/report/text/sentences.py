@@ -170,7 +170,7 @@ def movers_sentence(moves: Sequence[Move], teams: Sequence[str], since: Timeline
         return f"No chance has clearly moved since {when}."
     team, zone, before, after = moves[0]
     name = prose_names(tuple(teams))[teams[team]]
-    return f"Since {when}, {_change(name, _aim(zone, since.outlook.season), before, after)}."
+    return f"Since {when}, {change_clause(name, _aim(zone, since.outlook.season), before, after)}."
 
 
 def team_trend_sentence(
@@ -183,7 +183,7 @@ def team_trend_sentence(
     if len(compared) == 1:
         return f"{_their(teams[team])} chance of {aim} is {format_chance(last)}."
     when = f"since {first.phrase}" if first.number else "this season"
-    story = f"{_change(teams[team], aim, chances[0], last)} {when}"
+    story = f"{change_clause(teams[team], aim, chances[0], last)} {when}"
     start, end = chances[0].value, last.value
     if abs(end - start) < _FINE_SWING / 2 < min(end, 1 - end):
         then = f"in {first.phrase}" if first.number else "at the start"
@@ -281,7 +281,7 @@ def _aim(zone: Zone, season: Season) -> str:
     return aim_phrase(zone, places_in(season, zone))
 
 
-def _change(name: str, aim: str, before: Chance, after: Chance) -> str:
+def change_clause(name: str, aim: str, before: Chance, after: Chance) -> str:
     gain = after.value - before.value
     old, new = (format_chance(each, int(abs(gain) < _FINE_SWING)) for each in (before, after))
     verb = "risen" if gain > 0 else "fallen"

@@ -30,6 +30,12 @@ from runin_app.cli.output import (
     progress_on_stderr,
 )
 from runin_app.cli.project_options import add_json_option, add_project_options, request_from, worded
+from runin_app.cli.since_option import (
+    add_since_option,
+    changes_asked_for,
+    changes_json,
+    print_changes,
+)
 
 _ROWS_SHOWN = 5
 
@@ -37,6 +43,7 @@ _ROWS_SHOWN = 5
 def add_options(parser: ArgumentParser) -> None:
     purpose = "add the biggest movers, and every team's chances after each round so far"
     parser.add_argument("--timeline", action="store_true", help=purpose)
+    add_since_option(parser)
     add_project_options(parser)
     add_json_option(parser)
     add_export_options(parser)
@@ -46,7 +53,8 @@ def run(args: Namespace) -> None:
     request = request_from(args)
     project = request.project
     check_out(args, project)
-    result = forecast_with_progress(project)
+    result = replace(forecast_with_progress(project), since=args.since)
+    changes = changes_asked_for(result)
     forecast, proofs, setup = result.simulation, result.prove(), result.simulation.setup
     with progress_on_stderr("Forecasting each round") as progress:
         timeline = (
@@ -57,7 +65,9 @@ def run(args: Namespace) -> None:
     export_forecast(args, result, args.focus, args.focus_zone)
     if args.json:
         print_json(
-            _forecast_json(forecast, proofs, notes) | _timeline_json(timeline, forecast.teams)
+            _forecast_json(forecast, proofs, notes)
+            | _timeline_json(timeline, forecast.teams)
+            | changes_json(changes)
         )
         return
     print_heading(about_forecast(project.name, setup))
@@ -83,6 +93,8 @@ def run(args: Namespace) -> None:
         if table.rows:
             print(f"\n{table.caption}\n")
             print_table(table)
+    if changes:
+        print_changes(changes)
 
 
 def forecast_with_progress(project: Project) -> ForecastResult:
