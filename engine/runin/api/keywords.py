@@ -66,7 +66,7 @@ class Options(TypedDict, total=False):
     What-ifs:
         scenario: the name of one of a project's scenarios, or "baseline".
         pins: "2-1", (2, 1), "home", "draw", "away" or the winner's name, by fixture. In a
-            knockout, a team's name pins who goes through.
+            knockout, a team's name pins who goes through. "1-0@60" is a live score.
         through: a knockout round by team, which wins every tie up to and including that round.
         nudges: (attack, defence) in per cent, by team. A first day, and a last, may follow:
             (-10, 5, "2027-01-02", "2027-02-13").

@@ -6,6 +6,7 @@ import numpy as np
 
 from runin.analysis.match_preview import MatchPreview
 from runin.competition.match import outcome_of
+from runin.grammar import dashed
 from runin.report.content import Axis, Bars, Chart, Column, Grid, Points, Table
 from runin.report.text.numbers import format_chance
 
@@ -19,16 +20,20 @@ _SHARE_IN_LAST_ROW, _LEAST_MARGIN_CHANCE = 0.04, 0.003
 
 def match_title(match: MatchPreview) -> str:
     venue = ", neutral venue" * match.neutral + f", with {match.away} at home" * match.away_is_host
-    return f"{match.home} v {match.away}{venue}{', at half-time' if match.half_time else ''}"
+    when = ", at half-time" * match.half_time + ", as forecast before kick-off" * match.is_past
+    live = f", from {match.in_play}" if match.in_play else ""
+    return f"{match.home} v {match.away}{venue}{when}{live}"
 
 
 def match_sentence(match: MatchPreview) -> str:
     home, draw, away = (format_chance(chance, 0) for chance in match.scores.outcome)
     (goals, against), _ = match.scores.likeliest(1)[0]
     win, level = ("lead at half-time", "level") if match.half_time else ("win", "a draw")
+    state = match.in_play
+    start = f"From {dashed(state.score)} ({state.clock}), " if state else ""
     return (
-        f"{match.home} {win} {home} of the time and {match.away} {away}; it is {level} in {draw}. "
-        f"The likeliest score is {goals}–{against}."
+        f"{start}{match.home} {win} {home} of the time and {match.away} {away}; "
+        f"it is {level} in {draw}. The likeliest score is {goals}–{against}."
     )
 
 

@@ -14,6 +14,7 @@ from runin.competition.zones import TITLE
 from runin.grammar import MOST_LISTED, listed
 from runin.report.club_looks import prose_names
 from runin.report.text.knockout_sentences import prize_phrase
+from runin.report.text.live_text import in_play_sentence
 from runin.report.text.numbers import format_chance, points_text
 from runin.report.text.scenario_changes import change_sentence
 from runin.simulation.forecast import Forecast
@@ -28,6 +29,9 @@ def headline(
     proofs: Proofs | None = None,
     baseline_proofs: Proofs | None = None,
 ) -> str:
+    if live := in_play_sentence(forecast.season):
+        start = "What-if: " * forecast.setup.scenario.goes_beyond_live_scores + live
+        return f"{start} {_at_the_top(forecast, proofs)} {_at_the_bottom(forecast, proofs)}".strip()
     if starts_level(forecast):
         return "Every team starts level: nothing is known of them yet."
     top = _at_the_top(forecast, proofs)

@@ -20,6 +20,7 @@ from runin.report.provenance import about_forecast, what_ifs
 from runin.report.tables import knockout_tables, question_tables
 from runin.report.tables.forecast_tables import projected_table, table_zones
 from runin.report.text.headline import headline
+from runin.report.text.live_text import in_play_records
 from runin.simulation.forecast import Forecast
 from runin_app.cli.export_options import add_export_options, check_out, export_forecast
 from runin_app.cli.output import (
@@ -184,6 +185,7 @@ def _forecast_json(forecast: Forecast, proofs: Proofs, notes: list[str]) -> dict
         "format": "assumed" if setup.rules.assumption else "known",
         "rules_unconfirmed": setup.rules.unconfirmed,
         "what_ifs": what_ifs(setup.scenario, setup.rules),
+        **({"in_play": in_play_records(forecast.season)} if forecast.season.in_play else {}),
         "ratings_learn": setup.scenario.ratings_learn,
         "notes": notes,
         "teams": teams,
