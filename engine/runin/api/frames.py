@@ -136,7 +136,9 @@ def fixtures_frame(fit: Fit, matches: Sequence[Match]) -> pd.DataFrame:
             goals[number] = preview(fit, match).expected_goals
     frame[["home_expected_goals", "away_expected_goals"]] = goals
     if any(match.in_play for match in matches):
-        frame["in_play"] = pd.array([m.in_play and str(m.in_play) for m in matches], "string")
+        frame["in_play"] = pd.array(
+            [str(m.in_play) if m.in_play else None for m in matches], "string"
+        )
     return frame
 
 

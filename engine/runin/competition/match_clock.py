@@ -34,7 +34,7 @@ def fitted_to_match(state: InPlay, fixture: Fixture, season: Season, rules: Rule
 
 
 def moved_on(state: InPlay, minutes: int) -> InPlay:
-    """Move the clock on. It stops at each period's end, and in the last half runs into added time."""
+    """Move the clock on, stopping at each period's end. A last half then runs into added time."""
     if state.at_break and state.minute == PERIOD_ENDS[-1]:
         return state
     end = next(end for end in PERIOD_ENDS if state.minute + state.at_break <= end)

@@ -94,11 +94,13 @@ def paint_row(
     if len(letter := row.group.rpartition(" ")[2]) <= 2 and letter:
         write(painter, home, letter, LEFT, "muted", "small")
         home.setLeft(home.left() + 14)
-    for side, cards in enumerate(match.in_play.red_cards if match.in_play else ()):
-        for _ in range(cards):
-            left = away.left() + 1 if side else home.right() - _CARD_STEP + 3
-            _fill(painter, QRect(left, area.center().y() - 5, 8, 12), QColor(_RED_CARD), 1)
-            (away if side else home).adjust(_CARD_STEP * side, 0, _CARD_STEP * (side - 1), 0)
+    if match.in_play:
+        home_room, away_room = (cards * _CARD_STEP for cards in match.in_play.red_cards)
+        home.setRight(home.right() - home_room)
+        for start, room in ((home.right() + 4, home_room), (away.left(), away_room)):
+            for left in range(start, start + room, _CARD_STEP):
+                _fill(painter, QRect(left, area.center().y() - 5, 8, 12), QColor(_RED_CARD), 1)
+        away.setLeft(away.left() + away_room)
     write_name(painter, home, match.home, RIGHT, tone, "strong" if winner == "home" else "body")
     write_name(painter, away, match.away, LEFT, tone, "strong" if winner == "away" else "body")
     if tie := row.tie:
