@@ -106,7 +106,7 @@ def _question(that: object, given: object, setup: Setup) -> Question:
 
 
 def _result(request: Request, forecast: Forecast, answer: EventChance) -> ChanceResult:
-    found, rules = answer.chance, forecast.setup.rules
+    found, setup = answer.chance, forecast.setup
     return ChanceResult(
         request,
         found.exported if found else None,
@@ -114,7 +114,7 @@ def _result(request: Request, forecast: Forecast, answer: EventChance) -> Chance
         answer.seasons,
         answer.hits,
         bool(found and found.proved),
-        answer_sentence(answer, rules),
-        count_sentence(answer, rules),
+        answer_sentence(answer, setup),
+        count_sentence(answer, setup),
         forecast.fit.notes,
     )

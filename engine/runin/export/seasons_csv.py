@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from runin.analysis.events.conditions import Condition
 from runin.analysis.knockout_scores import knockout_scores
 from runin.arrays import IntArray
 from runin.competition.rules import Zone
@@ -23,7 +24,8 @@ from runin.report.content import Cell
 from runin.report.projection import group_names
 from runin.report.provenance import about_forecast
 from runin.report.report import Report
-from runin.report.season_search import Finish, Selection, not_found, selections
+from runin.report.season_search import Selection, not_found, selections
+from runin.report.text.event_sentences import clause
 from runin.simulation.forecast import Forecast
 from runin.simulation.simulated_seasons import NOT_PLAYED, SimulatedSeasons
 
@@ -62,7 +64,7 @@ def write_seasons(
     league: str = "",
     *,
     scorelines: bool = False,
-    finish: Finish | None = None,
+    conditions: Sequence[Condition] = (),
     progress: Progress = no_progress,
 ) -> int:
     """Write final tables or all sampled scores, and return the number of seasons written.
@@ -77,7 +79,8 @@ def write_seasons(
         titles = ["Group"] * bool(group_names(forecast.season))
         titles += _TABLE_TITLES if forecast.setup.rules.has_table else ["Team"]
         titles += (zone.name for zone in zones)
-    about = {**about_forecast(league, forecast.setup), **({"Only": str(finish)} if finish else {})}
+    only = {"Only": clause(conditions, forecast.setup)} if conditions else {}
+    about = {**about_forecast(league, forecast.setup), **only}
     credit = _field(Report("", about, ()).credit(most=None)) + b"\r\n"
     written, reported = 0, 0.0
 
@@ -87,13 +90,13 @@ def write_seasons(
 
     with atomic_write(path) as file:
         file.write(codecs.BOM_UTF8 + b"Simulation" + _field(*titles, "About") + b"\r\n")
-        for chosen in selections(forecast, count, finish, report):
+        for chosen in selections(forecast, count, conditions, report):
             for seasons, rows in _score_rows(chosen) if scorelines else _table_rows(chosen, zones):
                 file.write(rows if written else rows.replace(_ROW_END, credit, 1))
                 written += seasons
                 report(written / count)
-        if finish and not written:
-            raise not_found(forecast, finish)
+        if conditions and not written:
+            raise not_found(forecast, conditions)
     return written
 
 

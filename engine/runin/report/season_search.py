@@ -1,28 +1,27 @@
 """Lists, searches and tabulates individual simulated seasons."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from runin.analysis.events.conditions import Condition, all_hold
+from runin.analysis.events.event_chance import counted_batches
 from runin.analysis.knockout_scores import knockout_scores
-from runin.analysis.zone_targets import zone_phrase
 from runin.competition.match import Match
-from runin.competition.rules import Zone
-from runin.competition.season import Season, in_playing_order
-from runin.competition.zones import TITLE
+from runin.competition.season import in_playing_order
 from runin.errors import InputError
 from runin.grammar import listed as in_a_list
-from runin.grammar import ordinal, round_phrase
 from runin.progress import Progress, no_progress
 from runin.report.content import Cell, Column, Table
 from runin.report.knockout_rows import score_text
 from runin.report.provenance import edit_text
 from runin.report.tables.forecast_tables import TEAM, standings_table, without_empty_columns
+from runin.report.text.event_sentences import cannot_happen, clause
 from runin.report.text.knockout_sentences import prize_phrase
 from runin.simulation.forecast import Forecast
 from runin.simulation.run import batches
@@ -33,41 +32,6 @@ if TYPE_CHECKING:
     from runin.analysis.clinching.proofs import Proofs
 
 FURTHER_SEARCHED = 3_000_000  # Beyond the forecast's own seasons.
-
-
-class Finish(NamedTuple):
-    """A team's final place in its table or group, or a round that it reaches."""
-
-    team: str
-    place: int | Zone  # A place counts from 1.
-
-    def __str__(self) -> str:
-        return f"{self.team} {self.deed}"
-
-    @property
-    def deed(self) -> str:
-        if isinstance(self.place, int):
-            return f"finish {ordinal(self.place)}"
-        name = self.place.name
-        return "win the title" if name == TITLE else f"reach {round_phrase(name)}"
-
-    def happens_in(self, batch: SimulatedSeasons) -> NDArray[np.bool_]:
-        team = batch.season.teams.index(self.team)
-        if isinstance(self.place, int):
-            return np.asarray(batch.places[team] == self.place - 1)
-        return np.asarray(batch.in_zone(self.place)[team])
-
-    def count_in(self, forecast: Forecast) -> int:
-        team = forecast.teams.index(self.team)
-        if isinstance(self.place, int):
-            return int(forecast.position_counts[team, self.place - 1])
-        return int(forecast.zone_counts[team, forecast.zones.index(self.place)])
-
-
-def possible_finishes(forecast: Forecast) -> list[int | Zone]:
-    """List the title and the rounds before it, if a knockout decides it, and then the places."""
-    places = range(1, forecast.season.place_count + 1) if forecast.setup.rules.has_table else ()
-    return [*(zone for zone in reversed(forecast.zones) if zone.round is not None), *places]
 
 
 class Selection(NamedTuple):
@@ -201,13 +165,16 @@ def _result_cells(match: Match) -> list[str]:
 
 
 def selections(
-    forecast: Forecast, count: int, finish: Finish | None = None, progress: Progress = no_progress
+    forecast: Forecast,
+    count: int,
+    conditions: Sequence[Condition] = (),
+    progress: Progress = no_progress,
 ) -> Iterator[Selection]:
-    """Yield the first `count` seasons, or as many as a search finds that have this `finish`.
+    """Yield the first `count` seasons, or as many as a search finds that meet the conditions.
 
     The forecast's own come first; any more are those of the next seed.
     """
-    limit = forecast.runs + FURTHER_SEARCHED if finish else count
+    limit = forecast.runs + FURTHER_SEARCHED if conditions else count
     seen = found = 0
 
     def keep_watch(_: float) -> None:
@@ -215,8 +182,8 @@ def selections(
 
     for batch in _every_batch(forecast, keep_watch):
         listed = np.arange(min(batch.size, limit - seen))
-        if finish:
-            listed = listed[finish.happens_in(batch).take(batch.listing[listed])]
+        if conditions:
+            listed = listed[all_hold(conditions, batch).take(batch.listing[listed])]
         yield Selection(batch, seen, listed[: count - found])
         seen, found = seen + batch.size, found + len(listed)
         if seen >= limit or found >= count:
@@ -225,56 +192,40 @@ def selections(
 
 def find_season(
     forecast: Forecast,
-    finish: Finish,
+    conditions: Sequence[Condition],
     proofs: "Proofs | None" = None,
     after: int = 0,
     progress: Progress = no_progress,
 ) -> SimulatedSeason:
-    """Find the next season after number `after` with this finish, wrapping round to the first."""
-    check_finish(finish, forecast.season, proofs)
+    """Find the next season after number `after` that meets the conditions, or else the first."""
+    if proofs:
+        check_possible(forecast, conditions, proofs)
     first = None
-    for batch, before, listed in selections(forecast, MAX_RUNS, finish, progress):
+    for batch, before, listed in selections(forecast, MAX_RUNS, conditions, progress):
         if len(later := listed[listed >= after - before]):
             return SimulatedSeason(forecast, batch, int(later[0]), before + int(later[0]) + 1)
         if first is None and len(listed):
             first = SimulatedSeason(forecast, batch, int(listed[0]), before + int(listed[0]) + 1)
     if first is None:
-        raise not_found(forecast, finish)
+        raise not_found(forecast, conditions)
     return first
 
 
-def check_finish(finish: Finish, season: Season, proofs: "Proofs | None" = None) -> None:
-    team, size = season.teams.index(finish.team), season.places_for(finish.team)
-    if isinstance(finish.place, Zone):
-        if proofs and proofs.certain(team, finish.place) is False:
-            aim = zone_phrase(finish.place)
-            raise InputError(f"It cannot happen: {finish.team} are out of the race for {aim}.")
-        return
-    if size == 1:
-        raise InputError("A cup has rounds, and no places.")
-    if not 1 <= finish.place <= size:
-        raise InputError(f"There is no {ordinal(finish.place)} place among {size} teams.")
-    if proofs:
-        best, worst = int(proofs.best[team]), int(proofs.worst[team])
-        if not best <= finish.place <= worst:
-            bound = (
-                f"higher than {ordinal(best)}"
-                if finish.place < best
-                else f"lower than {ordinal(worst)}"
-            )
-            raise InputError(f"It cannot happen: no results leave {finish.team} {bound}.")
+def check_possible(forecast: Forecast, conditions: Sequence[Condition], proofs: "Proofs") -> None:
+    """Refuse to search for what is proved impossible."""
+    for condition in conditions:
+        if condition.verdict(proofs) is False:
+            raise InputError(cannot_happen(condition, forecast.setup))
 
 
-def not_found(forecast: Forecast, finish: Finish) -> InputError:
+def not_found(forecast: Forecast, conditions: Sequence[Condition]) -> InputError:
     return InputError(
-        f"{finish} in none of {forecast.runs + FURTHER_SEARCHED:,} simulated seasons. "
-        "That does not prove it impossible."
+        f"In none of {forecast.runs + FURTHER_SEARCHED:,} simulated seasons is it true that "
+        f"{clause(conditions, forecast.setup)}. That does not prove it impossible."
     )
 
 
 def _every_batch(forecast: Forecast, progress: Progress) -> Iterator[SimulatedSeasons]:
-    setup, sample = forecast.setup, forecast.sample
-    own = islice(batches(setup, progress, sample), 1, None) if sample.size < setup.runs else ()
     # More runs of the same seed would alter the forecast's last batch.
-    further = batches(replace(setup, seed=setup.seed + 1, runs=MAX_RUNS), progress)
-    return chain([sample], own, further)
+    further = replace(forecast.setup, seed=forecast.setup.seed + 1, runs=MAX_RUNS)
+    return chain(counted_batches(forecast, progress), batches(further, progress))

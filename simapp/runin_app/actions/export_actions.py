@@ -1,4 +1,4 @@
-"""The commands that export reports and browse simulated seasons."""
+"""The commands that export reports, and browse and question the simulated seasons."""
 
 from typing import TYPE_CHECKING
 
@@ -26,6 +26,15 @@ def _browse(window: DocumentWindow) -> None:
     subject = run_task(window, "Simulating…", Snapshot(window.document).subject)
     team, teams = window.document.team, subject.forecast.teams
     SeasonBrowser(subject, team if team in teams else teams[0], window).ask()
+
+
+def _ask(window: DocumentWindow) -> None:
+    from runin_app.dialogs.ask.ask_dialog import AskDialog
+
+    dialog = window.findChild(AskDialog) or AskDialog(window.document, window)
+    dialog.show()
+    dialog.raise_()
+    dialog.activateWindow()
 
 
 def _save_season_picture(window: DocumentWindow) -> None:
@@ -69,5 +78,6 @@ COMMANDS = [
         enabled=has_forecast,
         group=20,
     ),
+    Command("view.ask", "&Ask anything…", "View", _ask, "Ctrl+K", has_forecast, 40),
     Command("export.seasons", "Simulated seaso&ns…", "View", _browse, "Ctrl+B", has_forecast, 40),
 ]

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 import pytest
 
 from runin.analysis.clinching.proofs import prove
+from runin.analysis.events.conditions import Condition, Subject
+from runin.analysis.events.predicates import Threshold
 from runin.competition.match import Match
 from runin.competition.rules import Rules, Zone
 from runin.competition.scenario import Edit, Scenario
@@ -14,7 +16,7 @@ from runin.errors import InputError
 from runin.export.seasons_csv import write_seasons
 from runin.project.project import Project
 from runin.report import season_search
-from runin.report.season_search import Finish, SimulatedSeason, find_season
+from runin.report.season_search import SimulatedSeason, find_season
 from runin.report.tables.forecast_tables import points_table
 from runin.simulation import run
 
@@ -33,6 +35,10 @@ def forecast_of(rules=DOUBLE, runs=500, **more):
     return run.simulate(
         Project("Cup", season_of("2026", RESULTS), rules=rules, runs=runs, **more).setup()
     )
+
+
+def finishing(team, place):
+    return [Condition(Subject((team,)), Threshold("place", "=", place))]
 
 
 def exported(path, forecast, count, **options):
@@ -84,7 +90,7 @@ def test_scorelines_add_up_to_the_tables(path, rules):
 
 
 def test_finding_goes_through_the_same_seasons_as_the_file(path, small_batches):
-    forecast, finish = forecast_of(), Finish("Köln", 1)
+    forecast, finish = forecast_of(), finishing("Köln", 1)
     rows = exported(path, forecast, 1500)
     numbers = [
         int(row["Simulation"]) for row in rows if (row["Team"], row["Place"]) == ("Köln", "1")
@@ -93,17 +99,19 @@ def test_finding_goes_through_the_same_seasons_as_the_file(path, small_batches):
     beyond = next(number for number in numbers if number > 500)
     assert [each.number for each in found] == [numbers[0], numbers[1], beyond, numbers[0]]
     assert {each.table().rows[0][1] for each in found} == {"Köln"}
-    chosen = exported(path, forecast, 10**6, finish=finish)
+    chosen = exported(path, forecast, 10**6, conditions=finish)
     assert [int(row["Simulation"]) for row in chosen[::4]] == numbers
 
 
 def test_the_impossible_is_told_from_the_unseen(path, small_batches):
     forecast = forecast_of(Rules().with_table(meetings=1))
-    proofs, finish = prove(forecast.season, forecast.setup.rules, {}), Finish("=1+1", 4)
-    with pytest.raises(InputError, match=r"cannot happen: no results leave =1\+1 lower than 2nd"):
+    proofs, finish = prove(forecast.season, forecast.setup.rules, {}), finishing("=1+1", 4)
+    with pytest.raises(InputError, match=r"cannot happen: no results .* =1\+1 finish 4th"):
         find_season(forecast, finish, proofs)
-    with pytest.raises(InputError, match=r"none of 1,500 simulated seasons\. That does not prove"):
-        write_seasons(path, forecast, 1, finish=finish)
+    with pytest.raises(
+        InputError, match=r"none of 1,500 simulated seasons .*\. That does not prove"
+    ):
+        write_seasons(path, forecast, 1, conditions=finish)
     assert not path.exists()
 
 

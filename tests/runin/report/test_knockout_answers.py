@@ -6,6 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE
+from runin.analysis.events.condition_parser import parse_condition
+from runin.analysis.events.question_terms import QuestionTerms
 from runin.analysis.importance import important_games, with_proofs
 from runin.analysis.match_preview import preview
 from runin.analysis.points_needed import points_lines
@@ -26,7 +28,7 @@ from runin.report.content import Table
 from runin.report.forecast_report import forecast_report
 from runin.report.knockout_rows import bracket_ties, legs_text
 from runin.report.projection import projected_rows, total_chances
-from runin.report.season_search import Finish, SimulatedSeason, find_season
+from runin.report.season_search import SimulatedSeason, find_season
 from runin.standings.season_at_cutoff import season_at
 from tests.runin.report.competitions import context_of, played, project_of, real_final
 
@@ -226,7 +228,9 @@ def test_a_season_is_found_by_its_winner_and_shows_a_pinned_tie():
     project = project_of("groups", 12)
     team = real_final("groups")[1]
     forecast = context_of(with_advance(project, team, "Semi-final")).forecast
-    found = find_season(forecast, Finish(team, forecast.zones[-1]))
+    found = find_season(
+        forecast, [parse_condition(f"{team}: Title", QuestionTerms(forecast.setup))]
+    )
     assert f"{team} win the title" in found.summary()
     seasons = (SimulatedSeason(forecast, forecast.sample, n, n + 1) for n in range(30))
     assert {len(season.scorelines(team).rows) for season in seasons} == {2}

@@ -97,14 +97,15 @@ def test_the_browser_finds_a_finish_or_says_why_not(window, settle, qtbot):
     subject = Snapshot(document).subject(no_progress)
     forecast = subject.forecast
     browser = SeasonBrowser(subject, forecast.teams[forecast.order[3]], window)
-    browser.place.setCurrentText("7th")
+    browser.picker.what.setCurrentText("finish…")
+    browser.picker.place.setCurrentText("7th")
     with qtbot.waitSignal(browser.job.ready):
         browser.find_button.click()
-    assert browser.table.table.rows[6][1] == browser.finish.team
+    assert browser.table.table.rows[6][1] == forecast.teams[forecast.order[3]]
     assert browser.number.value() == browser.season.number
     assert len(browser.scores.table.rows) == 190
-    browser.team.setCurrentText(forecast.table[-1].team)
-    browser.place.setCurrentText("1st")
+    browser.picker.who.setCurrentText(forecast.table[-1].team)
+    browser.picker.place.setCurrentText("1st")
     with qtbot.waitSignal(browser.job.refused):
         browser.find_button.click()
     assert browser.answer.text().startswith("It cannot happen")
@@ -194,7 +195,7 @@ def test_the_browser_finds_a_tournament_by_its_winner(qtbot, name):
     subject = context_of(project_of(name, 0))
     browser = SeasonBrowser(subject, team := subject.forecast.teams[5])
     qtbot.addWidget(browser)
-    assert browser.place.currentText() == "win the title"
+    assert browser.picker.what.currentText() == "win the title"
     with qtbot.waitSignal(browser.job.ready):
         browser.find_button.click()
     assert f"{team} win the" in browser.headline.text()

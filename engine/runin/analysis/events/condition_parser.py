@@ -52,6 +52,7 @@ _RESULTS: dict[TeamResult, str] = {
     "draw": r"draws?(?: with| against| v)?",
     "lose": r"loses?(?: to| against| v)?",
 }
+_LONGEST = 400
 _NEXT = r"(?:their |its |the )?next(?: match| game)?"
 
 
@@ -65,6 +66,8 @@ def parse_question(that: Iterable[str], given: Iterable[str], terms: QuestionTer
 def parse_condition(text: str, terms: QuestionTerms) -> Condition:
     """Read one condition. Names may hold colons, so it is split where a team's name ends."""
     text = tidied(text)
+    if len(text) > _LONGEST:
+        raise InputError(f"A condition is too long: the limit is {_LONGEST} characters.")
     try:
         colons = [found.start() for found in re.finditer("[:：]", text)]
         if not colons:

@@ -18,6 +18,7 @@ from runin.analysis.zone_targets import zone_phrase
 from runin.competition.match import OTHER_SIDE, Match, Outcome, Side, Winner, outcome_of
 from runin.competition.rules import Rules, Zone
 from runin.competition.stages import KnockoutStage
+from runin.competition.team_names import Names
 from runin.grammar import counted, day_and_month, ordinal, round_phrase
 from runin.simulation.simulated_seasons import SimulatedSeasons
 from runin.standings.records import CONCEDED, LOST, PLAYED, SCORED, WON, Weights
@@ -78,7 +79,7 @@ class Threshold:
         found = {_COMPARE[self.relation](each, self.number) for each in (least, nearest, most)}
         return bool(found.pop()) if len(found) == 1 else None
 
-    def phrase(self, rules: Rules) -> str:
+    def phrase(self, rules: Rules, names: Names) -> str:
         has_groups = len(rules.table.groups) > 1
         if self.measure == "place":
             where = " in their group" * has_groups
@@ -105,7 +106,7 @@ class InZone:
     def verdict(self, proofs: "Proofs", team: int) -> bool | None:
         return proofs.certain(team, self.zone)
 
-    def phrase(self, rules: Rules) -> str:
+    def phrase(self, rules: Rules, names: Names) -> str:
         prize = zone_phrase(self.zone)
         if prize == "relegation":
             return "go down"
@@ -130,7 +131,7 @@ class Reaches:
         least, most = round_bounds(proofs, team, self.stage)
         return True if least >= self.round else False if most < self.round else None
 
-    def phrase(self, rules: Rules) -> str:
+    def phrase(self, rules: Rules, names: Names) -> str:
         stage = self.stage
         if self.round == len(stage.rounds):
             return "win the title" if stage.decides_title else f"win {round_phrase(stage.name)}"
@@ -152,9 +153,10 @@ class Above:
     def verdict(self, proofs: "Proofs", team: int) -> bool | None:
         return proved_above(proofs, team, proofs.season.teams.index(self.rival))
 
-    def phrase(self, rules: Rules) -> str:
+    def phrase(self, rules: Rules, names: Names) -> str:
         is_one_table = rules.has_table and len(rules.table.groups) < 2
-        return f"{'finish above' if is_one_table else 'do better than'} {self.rival}"
+        verb = "finish above" if is_one_table else "do better than"
+        return f"{verb} {names.get(self.rival, self.rival)}"
 
 
 @dataclass(frozen=True)
@@ -171,15 +173,14 @@ class HasResult:
             return "draw"
         return self.side if self.result == "win" else OTHER_SIDE[self.side]
 
-    @property
-    def opponent(self) -> str:
-        """The other team, with the venue and the date that tell this match from their others."""
+    def opponent(self, names: Names) -> str:
+        """Name the other team, with the venue and the date that single out this match."""
         match = self.match
         name = match.away if self.side == "home" else match.home
         venue = " at home" if (self.side == "home") != match.away_is_host else " away"
         day = f" on {day_and_month(match.date)}" if match.date else ""
         again = f" (meeting {match.meeting})" if match.meeting > 1 and not day else ""
-        return f"{name}{'' if match.neutral else venue}{day}{again}"
+        return f"{names.get(name, name)}{'' if match.neutral else venue}{day}{again}"
 
     def holds(self, batch: SimulatedSeasons, teams: Sequence[int]) -> Flags:
         if self.match.played:
@@ -192,9 +193,9 @@ class HasResult:
         known = self._pinned_outcome() or proofs.pins.get(self.match.fixture)
         return None if known is None else known == self.outcome
 
-    def phrase(self, rules: Rules) -> str:
+    def phrase(self, rules: Rules, names: Names) -> str:
         period = " in 90 minutes" if self.match.knockout else ""
-        return f"{RESULT_VERBS[self.result]} {self.opponent}{period}"
+        return f"{RESULT_VERBS[self.result]} {self.opponent(names)}{period}"
 
     def _pinned_outcome(self) -> Winner | None:
         return outcome_of(self.match.score_at_90) if self.match.score_at_90 else self.match.outcome

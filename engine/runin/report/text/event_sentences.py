@@ -5,21 +5,22 @@ from collections.abc import Sequence
 from runin.analysis.events.conditions import Condition
 from runin.analysis.events.event_chance import FEWEST_SEASONS, EventChance
 from runin.analysis.events.predicates import Above
-from runin.competition.rules import Rules
 from runin.grammar import counted
+from runin.report.club_looks import prose_names
 from runin.report.text.numbers import format_chance
+from runin.simulation.setup import Setup
 
 GIVEN_IS_NO_PIN = (
-    "“Given” looks only at the seasons in which that happened, and those also hint at who is "
-    "better than we thought. A pin fixes a result in every season, and normally leaves each "
-    "team’s strength alone, so it tends to move a chance less."
+    "“Given” counts only the seasons in which that happened, and those also hint at who is better "
+    "than we thought. Picking a result as a what-if fixes it in every season, and by default "
+    "leaves the ratings alone, so it tends to move a chance less."
 )
 _IRREGULAR = {"go": "goes", "do": "does", "have": "has", "finish": "finishes", "reach": "reaches"}
 
 
-def clause(conditions: Sequence[Condition], rules: Rules) -> str:
+def clause(conditions: Sequence[Condition], setup: Setup) -> str:
     """State the conditions, as in "Arsenal win the title and no team stays unbeaten"."""
-    return _joined([_statement(each, rules) for each in dict.fromkeys(conditions)])
+    return _joined([_statement(each, setup) for each in dict.fromkeys(conditions)])
 
 
 def figure_text(answer: EventChance) -> str:
@@ -34,12 +35,12 @@ def figure_text(answer: EventChance) -> str:
     return format_chance(chance)
 
 
-def answer_sentence(answer: EventChance, rules: Rules) -> str:
+def answer_sentence(answer: EventChance, setup: Setup) -> str:
     """Give the answer in a sentence that can be quoted."""
-    that, given = (clause(each, rules) for each in answer.question)
+    that, given = (clause(each, setup) for each in answer.question)
     if answer.chance is None:
         if answer.impossible:
-            return f"There is no answer. {cannot_happen(answer.impossible, rules)}"
+            return f"There is no answer. {cannot_happen(answer.impossible, setup)}"
         return f"There is no answer: in none of {_seasons(answer.runs)} is it true that {given}."
     opening = f"Given that {given}, the" if given else "The"
     if figure := figure_text(answer):
@@ -48,14 +49,14 @@ def answer_sentence(answer: EventChance, rules: Rules) -> str:
     return f"{opening} chance that {that} cannot be told from only {_seasons(answer.seasons)}."
 
 
-def count_sentence(answer: EventChance, rules: Rules) -> str:
+def count_sentence(answer: EventChance, setup: Setup) -> str:
     """Say what the answer rests on: a proof, or a count and its standard error."""
     chance, hits, seasons = answer.chance, answer.hits, answer.seasons
     if chance is None:
         return "" if answer.impossible else "That does not prove it impossible."
     if chance.proved:
         if answer.impossible and not answer.question.given:
-            return cannot_happen(answer.impossible, rules)
+            return cannot_happen(answer.impossible, setup)
         return f"It is {'certain' if hits else 'impossible'}, whatever the results."
     among = _seasons(seasons)
     if answer.question.given:
@@ -65,18 +66,22 @@ def count_sentence(answer: EventChance, rules: Rules) -> str:
         return f"It happens in {share} of {among}, which does not prove it {sure}."
     error = 100 * (answer.standard_error or 0)
     size = f"{error:.2f}" if error >= 0.01 else "under 0.01"
-    return f"It happens in {hits:,} of {among} (standard error: {size} percentage points)."
+    return (
+        f"It happens in {hits:,} of {among}. "
+        f"Give or take {size} percentage points (the standard error)."
+    )
 
 
-def cannot_happen(condition: Condition, rules: Rules) -> str:
-    return f"It cannot happen: no results lead to a season in which {_statement(condition, rules)}."
+def cannot_happen(condition: Condition, setup: Setup) -> str:
+    return f"It cannot happen: no results lead to a season in which {_statement(condition, setup)}."
 
 
-def _statement(condition: Condition, rules: Rules) -> str:
+def _statement(condition: Condition, setup: Setup) -> str:
     (teams, quantifier), predicate = condition.subject, condition.predicate
-    phrase = "do not " * condition.negated + predicate.phrase(rules)
+    short = prose_names(setup.season.teams)
+    phrase = "do not " * condition.negated + predicate.phrase(setup.rules, short)
     rival = predicate.rival if isinstance(predicate, Above) else None
-    names = [team for team in teams if team != rival]
+    names = [short.get(team, team) for team in teams if team != rival]
     if quantifier == "all" and names:
         each = "" if len(names) == 1 else " both" if len(names) == 2 else " all"
         return f"{_joined(names)}{' each' if each and condition.negated else each} {phrase}"

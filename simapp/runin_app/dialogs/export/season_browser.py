@@ -1,19 +1,26 @@
-"""Browsing single simulated seasons, and asking for one with a chosen finish."""
+"""Browsing single simulated seasons, and asking for one that meets some conditions."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from runin.analysis.events.conditions import Condition, Question
+from runin.analysis.events.event_chance import EventChance, counted_batches, event_chance
+from runin.analysis.events.question_terms import QuestionTerms
+from runin.errors import InputError
 from runin.report.context import ReportContext
 from runin.report.report import Part, Report
-from runin.report.season_search import Finish, SimulatedSeason, find_season, possible_finishes
+from runin.report.season_search import SimulatedSeason, find_season
+from runin.report.text.event_sentences import clause
 from runin_app import theme
 from runin_app.dialogs.export import save_export
 from runin_app.state.jobs import Job
 from runin_app.widgets.buttons import Segmented, button
-from runin_app.widgets.forms import Form, combo
+from runin_app.widgets.condition_picker import ConditionPicker
+from runin_app.widgets.forms import Form
 from runin_app.widgets.layout import Rule, column, row, section_title
 from runin_app.widgets.plain_text import ElidedLabel, Label
 from runin_app.widgets.table_view import TableView
@@ -24,27 +31,28 @@ _FORMATS = (".xlsx", ".csv", ".png", ".svg", ".pdf", ".html", ".md", ".json")
 
 
 class SeasonBrowser(Form):
-    def __init__(self, subject: ReportContext, team: str, parent: QWidget | None = None) -> None:
+    """Opens at a season that meets `asked`. Without that, the user picks what to find."""
+
+    def __init__(
+        self,
+        subject: ReportContext,
+        team: str,
+        parent: QWidget | None = None,
+        asked: Sequence[Condition] = (),
+    ) -> None:
         forecast, scenario = subject.forecast, subject.forecast.setup.scenario
         of_scenario = "" if scenario.is_empty else f": {scenario.name}"
         super().__init__(parent, f"Simulated seasons{of_scenario}")
-        self._subject = subject
+        self._subject, self.team, self._asked = subject, team, tuple(asked)
         self.season = SimulatedSeason(forecast, forecast.sample, 0, 1)
         self._scores_of: object = None
-        self.job = Job(self)
+        self.job, self.count_job = Job(self), Job(self)
         self.number = QSpinBox(minimum=1, maximum=forecast.sample.size)
         self.number.setKeyboardTracking(False)
         self.number.setAccessibleName("Season number")
         self.number.setGroupSeparatorShown(True)
         self.number.setWrapping(True)
-        self.team = combo("Team", list(forecast.teams))
-        self.team.setCurrentIndex(forecast.teams.index(team))
-        self._finishes = possible_finishes(forecast)
-        self._has_rounds = not isinstance(self._finishes[0], int)
-        deeds = [Finish(team, each).deed for each in self._finishes]
-        if not self._has_rounds:
-            deeds = [deed.removeprefix("finish ") for deed in deeds]
-        self.place = combo("Place", deeds)
+        self.picker = ConditionPicker(QuestionTerms(forecast.setup), team)
         self.find_button = button("Find", self._find_or_stop, primary=True)
         self.progress = ProgressBar(self.job)
         self.progress.setFixedWidth(90)
@@ -54,21 +62,24 @@ class SeasonBrowser(Form):
         self.whose = Segmented("Whose scorelines", ["All", "Chosen team’s"])
         self._lay_out()
         self.number.valueChanged.connect(self._go_to)
-        self.team.activated.connect(self._change_question)
-        self.place.activated.connect(self._change_question)
+        self.picker.changed.connect(self._change_question)
         self.table.row_selected.connect(self._choose_row)
         self.whose.chosen.connect(self._show_scores)
         self.job.busy_changed.connect(self._show_search)
         self.job.ready.connect(self._show_found)
         self.job.refused.connect(self._show_refusal)
-        self.finished.connect(self.job.cancel)
+        self.count_job.ready.connect(self._show_count)
+        for job in self.job, self.count_job:
+            self.finished.connect(job.cancel)
         self._show_search(False)
         self._show(self.season)
         self._change_question()
+        if asked:
+            self._find(after=0)
 
     @property
-    def finish(self) -> Finish:
-        return Finish(self.team.currentText(), self._finishes[self.place.currentIndex()])
+    def conditions(self) -> tuple[Condition, ...]:
+        return self._asked or (self.picker.condition,)
 
     def save(self) -> None:
         season, league = self.season, self._subject.report([])
@@ -81,8 +92,9 @@ class SeasonBrowser(Form):
 
     def _lay_out(self) -> None:
         steps = button("Previous", self.number.stepDown), button("Next", self.number.stepUp)
-        verb = [] if self._has_rounds else [Label("finish")]
-        asking = Label("Show me one where"), self.team, *verb, self.place
+        self.picker.setHidden(bool(self._asked))
+        asked = clause(self._asked, self._subject.forecast.setup)
+        asking = ElidedLabel(f"Show me one where {asked}".strip()), self.picker
         closing = button("Save this season…", self.save), button("Close", self.reject)
         scores = column(row(section_title("Scorelines"), None, self.whose), self.scores, gap=2)
         rules = self._subject.forecast.setup.rules
@@ -118,11 +130,16 @@ class SeasonBrowser(Form):
         if self.job.busy:
             self.job.cancel()
             return
-        self._change_question()
+        self._find(after=self.season.number)
+
+    def _find(self, after: int) -> None:
         subject = self._subject
-        self.job.start(
-            partial(find_season, subject.forecast, self.finish, subject.proofs, self.season.number)
-        )
+        try:
+            find = partial(find_season, subject.forecast, self.conditions, subject.proofs, after)
+        except InputError as error:
+            self._show_refusal(str(error))
+        else:
+            self.job.start(find)
 
     def _show(self, season: SimulatedSeason) -> None:
         self.season = season
@@ -144,27 +161,44 @@ class SeasonBrowser(Form):
 
     def _mark_team(self) -> None:
         with QSignalBlocker(self.table):
-            self.table.select_row(self.season.order().index(self.finish.team))
+            self.table.select_row(self.season.order().index(self.team))
         self._show_scores()
 
     def _show_scores(self) -> None:
-        team = self.finish.team if self.whose.index else None
+        team = self.team if self.whose.index else None
         if (self.season, team) != self._scores_of:
             self._scores_of = self.season, team
             self.scores.show_table(self.season.scorelines(team))
 
     def _choose_row(self, row: int) -> None:
-        self.team.setCurrentIndex(self._subject.forecast.teams.index(self.season.order()[row]))
-        self._change_question()
+        self.team = self.season.order()[row]
+        if self._asked:
+            self._show_scores()
+        else:
+            self.picker.set_team(self.team)
+            self._change_question()
 
     def _change_question(self) -> None:
         self.job.cancel()
-        forecast = self._subject.forecast
-        count = self.finish.count_in(forecast)
-        times = f"{count:,}" if count else "none"
-        self.answer.set_tone("muted")
-        self.answer.setText(f"It happens in {times} of the forecast’s {forecast.runs:,} seasons.")
+        subject = self._subject
+        if len(teams := self.picker.who.value.teams) == 1:
+            self.team = teams[0]
         self._mark_team()
+        try:
+            question = Question(self.conditions)
+        except InputError as error:
+            self._show_refusal(str(error))
+            return
+        self.count_job.start(
+            lambda progress: event_chance(
+                question, counted_batches(subject.forecast, progress), lambda: subject.proofs
+            )
+        )
+
+    def _show_count(self, count: EventChance) -> None:
+        times = f"{count.hits:,}" if count.hits else "none"
+        text = f"It happens in {times} of the forecast’s {count.runs:,} seasons."
+        self.answer.show_message(text, "muted")
 
     def _show_search(self, is_busy: bool) -> None:
         self.find_button.setText("Stop" if is_busy else "Find")
@@ -175,11 +209,11 @@ class SeasonBrowser(Form):
             with QSignalBlocker(self.number):
                 self.number.setValue(season.number)
         if season.number > season.forecast.runs:
-            self.answer.setText(
-                f"Found beyond the forecast’s own seasons, at number {season.number:,}."
-            )
+            self.count_job.cancel()
+            text = f"Found beyond the forecast’s own seasons, at number {season.number:,}."
+            self.answer.show_message(text, "muted")
         self._show(season)
 
     def _show_refusal(self, message: str) -> None:
-        self.answer.set_tone("bad")
-        self.answer.setText(message)
+        self.count_job.cancel()
+        self.answer.show_message(message, "bad")

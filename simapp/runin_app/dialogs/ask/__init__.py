@@ -1,0 +1,1 @@
+"""The dialog that asks anything of the simulated seasons."""
