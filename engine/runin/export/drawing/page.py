@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
 
-from runin.export.drawing.fonts import LINE_SPACING, TextStyle
+from runin.export.drawing.fonts import LINE_SPACING, TextStyle, families_for, one_line
 from runin.report.charts.chart_style import Stroke
 from runin.report.charts.label_placement import Box, Pair
 from runin.report.palette import printed
@@ -52,7 +54,19 @@ class Page(Figure):
     def write(self, at: Pair, text: str, style: TextStyle, align: str = "left") -> None:
         """Add one line of text, with the middle of its capitals at the height of `at`."""
         baseline = at[1] + 0.33 * style.size
+        text = one_line(text)
         self.text(at[0], baseline, text, ha=align, transform=self.points, **style.properties())
+
+    def written(self) -> list[Text]:
+        """List every piece of text on the page, the labels of any axes among them."""
+        return [each for each in self.findobj(Text) if each.get_text()]
+
+    def draw(self, renderer: RendererBase) -> None:
+        """Give each piece of text the fallback fonts that its letters need, and draw the page."""
+        for each in self.written():
+            if not each.get_text().isascii():
+                each.set_fontfamily(families_for(each.get_text()))
+        super().draw(renderer)
 
     def paragraph(self, text: str, style: TextStyle, after: float = 4) -> None:
         lines, height = style.wrapped(text, self.width), style.size * LINE_SPACING
@@ -83,6 +97,6 @@ class Page(Figure):
 
 def line_properties(stroke: Stroke) -> dict[str, Any]:
     """Return the arguments for a matplotlib line."""
-    dashes = "--" if stroke.dashed else "-"
+    dashes = (0, tuple(stroke.dashes)) if stroke.dashes else "-"
     colour = printed(stroke.colour, stroke.opacity)
     return {"color": colour, "linewidth": stroke.width, "linestyle": dashes}
