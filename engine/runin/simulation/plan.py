@@ -28,15 +28,17 @@ class Plan:
     longest_block: int  # Ignores the what-ifs, which must not move any season's random numbers.
 
 
-def plan_for(setup: Setup) -> Plan:
+def plan_for(setup: Setup, rated_as: Setup | None = None) -> Plan:
+    """Plan the setup's seasons. `rated_as` lends the ratings, and random numbers, of another."""
+    rated = rated_as or setup
     season = season_under(setup.season, setup.rules, setup.scenario)
     due = [(match, 0) for match in season.matches]
     if not season.has_split:
         # The real schedule is used, so adding or removing a fixture leaves the second phase alone.
         due += possible_after_split(first_phase(setup.season), setup.rules)
     by_fixture = {match.fixture: (match, further) for match, further in due}
-    longest = longest_block(held_ratings(setup), len(setup.season.without_knockouts.remaining))
+    longest = longest_block(held_ratings(rated), len(rated.season.without_knockouts.remaining))
     pins = setup.scenario.outcome_pins
     return Plan(
-        season, setup.rules, ratings_for(setup), pins, setup.scenario.advances, by_fixture, longest
+        season, setup.rules, ratings_for(rated), pins, setup.scenario.advances, by_fixture, longest
     )
