@@ -51,6 +51,10 @@ def with_options(project: Project, options: CheckedOptions, every_result: bool =
         from runin.project.expectations import with_expectations
 
         project = with_expectations(project, expected_figures(project, options.expect).expectations)
+    if options.short_names or options.colours:
+        from runin.project.chosen_looks import with_looks
+
+        project = with_looks(project, options.short_names, options.colours)
     return _with_what_ifs(project, options)
 
 

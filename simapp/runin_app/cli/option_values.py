@@ -56,6 +56,11 @@ def through(text: str) -> tuple[str, str]:
     return team, round_name
 
 
+def look(text: str) -> tuple[str, str]:
+    team, value = _parts(r"(.+)=(.+)", text, '"Tottenham=Spurs" or "Tottenham=#132257"')
+    return team, value
+
+
 def nudge(text: str) -> tuple[str, tuple[float, float, dt.date | None, dt.date | None]]:
     percent = r"\s*([-+]?(?:[1-8]?\d(?:\.\d+)?|90))%?\s*"
     team, attack, defence, *days = _parts(

@@ -100,6 +100,10 @@ def add_project_options(parser: ArgumentParser, sources: str = "+") -> None:
         add(option, type=read_what_if, metavar=form, help=purpose, action="append", default=[])
     add("--learn", action="store_true", help="let the ratings learn from the what-ifs")
 
+    add = parser.add_argument_group("charts and cards").add_argument
+    for option, form in (("--short-name", "TEAM=NAME"), ("--colour", "TEAM=#RRGGBB")):
+        add(option, type=option_values.look, metavar=form, action="append", default=[])
+
 
 def add_json_option(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -140,6 +144,8 @@ def keywords(args: Namespace) -> Options:
         through=args.through,
         nudges=args.nudge,
         learn=args.learn or None,
+        short_names=args.short_name,
+        colours=args.colour,
     )
 
 
