@@ -92,7 +92,7 @@ def new_tournament(
     rules = Rules(CUSTOM, "Groups and knockout", stages=stages, neutral_grounds=options.one_ground)
     matches = group_fixtures(groups, meetings)
     if start:
-        matches += _placeholders(rules, knockout, after=matches[-1].round or 0)
+        matches += tie_placeholders(rules, knockout, after=matches[-1].round or 0)
     return _project(
         tidied(name) or "My tournament", teams, _dated(matches, start, days_between), rules
     )
@@ -138,7 +138,7 @@ def check_groups(groups: Sequence[Members], through: GoingThrough) -> None:
             raise InputError(f"{group.name} has room for at most {MAX_TABLE_TEAMS} teams.")
 
 
-def _placeholders(rules: Rules, stage: KnockoutStage, after: int) -> list[Match]:
+def tie_placeholders(rules: Rules, stage: KnockoutStage, after: int) -> list[Match]:
     """List the ties as "1A v 2B", in the rounds that follow. Third place shares the final's."""
     label = SlotNames.of(rules, stage).label
     rounds = {name: number for number, name in enumerate(stage.rounds, after + 1)}

@@ -49,6 +49,12 @@ def edit_expectations(window: DocumentWindow) -> None:
     ExpectationsDialog(window, window.document).ask()
 
 
+def start_next_season(window: DocumentWindow) -> None:
+    from runin_app.dialogs.league import next_season_dialog
+
+    next_season_dialog.start_next_season(window)
+
+
 def was_downloaded(document: Document) -> bool:
     return document.project.origin.download is not None
 
@@ -57,10 +63,11 @@ COMMANDS = (
     Command(
         "league.new", "&New league…", "File", new_league, QKeySequence.StandardKey.New, group=10
     ),
-    Command("league.get", "&Get a league…", "File", get_league, "Ctrl+G", group=10),
+    Command("league.get", "&Get a competition…", "File", get_league, "Ctrl+G", group=10),
     Command("league.refresh", "Re&fresh download", "File", refresh, "F5", was_downloaded, 20),
     Command("league.results", "&Enter results…", "League", enter_results, "Ctrl+E", group=10),
     Command("league.expect", "Your e&xpectations…", "League", edit_expectations, group=10),
     Command("league.looks", "&Colours and short names…", "League", edit_looks, group=30),
     Command("league.teams", "Rename or withdraw a &team…", "League", edit_teams, group=30),
+    Command("league.next", "Start &next season…", "League", start_next_season, group=70),
 )
