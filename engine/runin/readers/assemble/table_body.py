@@ -9,7 +9,7 @@ from runin.competition.team_names import tidied
 from runin.readers.columns.by_content import is_name, is_round_name
 from runin.readers.columns.header_row import heads_standings
 from runin.readers.columns.mapping import ColumnLayout
-from runin.readers.formats.grid import Grid, forward_filled
+from runin.readers.formats.grid import Grid, forward_filled, map_distinct
 from runin.readers.formats.match_lines import MatchLine, match_in
 from runin.readers.read_log import ReadLog, place
 from runin.readers.values.dates import is_date
@@ -19,6 +19,7 @@ from runin.readers.vocabulary import is_value, kinds_in, squashed
 
 _DITTOS = frozenset(['"', "''", "”", "〃", "ditto"])
 _TALLY = re.compile(r"^\(\d\d?\.?\)|\(\d\d?\.?\)$|^[a-z]{2,3} | [a-z]{2,3}$|^\[?'|'\]?$")
+_FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")  # It keeps a spreadsheet from running the name.
 _ORDINAL_ROUND = re.compile(r"(?:first|second|third|fourth|fifth|sixth|\d(?:st|nd|rd|th))round")
 _SCORE_WITHIN = re.compile(r"(?<![\d:./-])\d\d?\s?(?:[-–]\s?\d\d?|:\s?\d)(?![\d:./-])")
 _SCORER_OR_STANDING = re.compile(r"[(\[]|\d\d?[-–:]\d\s|.{,60}(?:\s{1,9}\d{1,3}){4}\s")
@@ -131,6 +132,7 @@ def _is_team(cell: str) -> bool:
 
 def _unnumbered(names: list[str]) -> list[str]:
     """Strip the place, country code or quotation marks that nearly every name has."""
+    names = map_distinct(lambda name: _FORMULA_GUARD.sub("", name), names)
     bare = {name: _TALLY.sub("", name.strip()).strip() or name for name in set(names)}
     numbered = sum(name.strip() != short and not name.islower() for name, short in bare.items())
     return list(map(bare.__getitem__, names)) if numbered > 0.9 * len(bare) else names
