@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from runin.api.forecast_api import ForecastResult, forecast
     from runin.api.keywords import Options
     from runin.api.match_api import FitResult, MatchResult, fit, match
+    from runin.api.next_season_api import NextSeason, next_season
     from runin.api.project_api import load_project, matches, read, save_project, table, ties
     from runin.api.simulated_frames import SimulatedFrames
     from runin.errors import InputError
@@ -34,6 +35,7 @@ __all__ = [
     "ForecastResult",
     "InputError",
     "MatchResult",
+    "NextSeason",
     "Options",
     "Project",
     "SimulatedFrames",
@@ -45,6 +47,7 @@ __all__ = [
     "load_project",
     "match",
     "matches",
+    "next_season",
     "read",
     "save_project",
     "table",
@@ -58,6 +61,7 @@ _MODULES = {
     "api.forecast_api": ("ForecastResult", "forecast"),
     "api.keywords": ("Options",),
     "api.match_api": ("FitResult", "MatchResult", "fit", "match"),
+    "api.next_season_api": ("NextSeason", "next_season"),
     "api.project_api": ("load_project", "matches", "read", "save_project", "table", "ties"),
     "api.simulated_frames": ("SimulatedFrames",),
     "errors": ("InputError",),

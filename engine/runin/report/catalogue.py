@@ -11,6 +11,7 @@ from runin.report.content import Chart, Table
 from runin.report.context import ReportContext
 from runin.report.tables import forecast_tables, knockout_tables, question_tables
 from runin.report.tables.change_tables import what_changed_table
+from runin.report.tables.results_file import results_file_table
 from runin.report.text.headline import table_headline
 
 
@@ -62,6 +63,12 @@ TABLES = {
         "League table",
         lambda s, _: forecast_tables.standings_table(s.forecast.table, s.forecast.season.groups),
         needs="table",
+    ),
+    "results": Item(
+        "Results and fixtures",
+        lambda s, _: results_file_table(
+            s.league, s.season, s.forecast.setup.history, s.forecast.setup.rules
+        ),
     ),
     "changes": Item(
         "What the what-ifs change",

@@ -60,6 +60,7 @@ def _every_table(context: ReportContext, progress: Progress) -> Iterator[Part]:
     items = [item for item in items if item.suits(context.forecast.setup.rules)]
     if main_knockout(context.forecast) is None:  # The table may be too small for its play-offs.
         items = [item for item in items if item.needs != "knockout"]
+    items.remove(TABLES["results"])  # They are the forecast's input, and a file of their own.
     items.sort(key=lambda item: item.team != "needed")
     if context.forecast.setup.scenario.is_empty:
         items.remove(TABLES["changes"])

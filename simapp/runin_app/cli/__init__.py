@@ -25,6 +25,7 @@ COMMANDS = {
     "chance": "give the chance of any event",
     "backtest": "score past forecasts",
     "tune": "find the best decay rate",
+    "next-season": "start the following season as a new project",
     "download": "fetch a league's results",
 }
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -64,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(name: str, arguments: Sequence[str]) -> int:
     if name in COMMANDS and sys.stdout is None and sys.stderr is not None:
         raise InputError("Cannot write the output: standard output is closed.")
-    command = import_module(f"runin_app.cli.commands.{name}_command")
+    command = import_module(f"runin_app.cli.commands.{name.replace('-', '_')}_command")
     parser = _parser(name)
     command.add_options(parser)
     args = parser.parse_intermixed_args(arguments)
@@ -106,7 +107,7 @@ class _Parser(ArgumentParser):
 def _parser(name: str) -> ArgumentParser:
     if name in COMMANDS:
         return _Parser(prog=f"runin {name}", description=COMMANDS[name].capitalize() + ".")
-    listing = "\n".join(f"  runin {name:<10}{purpose}" for name, purpose in COMMANDS.items())
+    listing = "\n".join(f"  runin {name:<13}{purpose}" for name, purpose in COMMANDS.items())
     return _Parser(
         prog="runin",
         description="Open the window, on these sources, the last project or the demo league.",
