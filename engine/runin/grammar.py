@@ -16,7 +16,12 @@ def listed(names: Sequence[str]) -> str:
     """Join names as in "A, B and C", or as in "A, B, C and 2 others" if there are many."""
     if len(names) > MOST_LISTED:
         names = [*names[: MOST_LISTED - 1], f"{len(names) - MOST_LISTED + 1} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return joined(names)
+
+
+def joined(parts: Sequence[str]) -> str:
+    """Join every one of the parts, as in "A, B and C"."""
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def numbered(stem: str, joiner: str = " ") -> Iterator[str]:

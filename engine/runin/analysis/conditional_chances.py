@@ -5,7 +5,7 @@ while the ratings learn. A pin with the ratings held does not: weighting each se
 1 / P(result | its rating sample) undoes the suggestion.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -49,14 +49,18 @@ def open_matches(forecast: Forecast) -> list[Match]:
 
 
 def given_results(
-    forecast: Forecast, events: Iterable[NDArray[np.bool_]], chosen: IntArray, progress: Progress
+    forecast: Forecast,
+    matches: Sequence[Match],
+    events: Iterable[NDArray[np.bool_]],
+    chosen: IntArray,
+    progress: Progress,
 ) -> ConditionalChances:
-    """Estimate the chances of some events after each result of each of the `open_matches`.
+    """Estimate the chances of some events after each result of some of the `open_matches`.
 
     `events` and `chosen` are as in `SimulatedSeasons.frequencies_by_result`.
     """
     chances, seasons = forecast.sample.frequencies_by_result(
-        open_matches(forecast),
+        matches,
         events,
         chosen,
         weighted=not forecast.setup.scenario.ratings_learn,

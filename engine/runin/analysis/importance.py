@@ -36,16 +36,22 @@ class MatchImportance:
 
 
 def big_games(
-    forecast: Forecast, team: int, zone: Zone, progress: Progress = no_progress
+    forecast: Forecast,
+    team: int,
+    zone: Zone,
+    progress: Progress = no_progress,
+    matches: list[Match] | None = None,
 ) -> list[MatchImportance]:
     """Rank the open matches for one team: clear swings by size, then the rest in playing order."""
-    matches = open_matches(forecast)
+    matches = open_matches(forecast) if matches is None else matches
     event, chosen = reached(forecast.sample, zone)[[team]], np.zeros((len(matches), 1), int)
-    found = given_results(forecast, [event], chosen, progress)
+    found = given_results(forecast, matches, [event], chosen, progress)
     return _ranked(matches, found, lambda _, __: (forecast.teams[team], zone))
 
 
-def important_games(forecast: Forecast, progress: Progress = no_progress) -> list[MatchImportance]:
+def important_games(
+    forecast: Forecast, progress: Progress = no_progress, matches: list[Match] | None = None
+) -> list[MatchImportance]:
     """Rank the open matches by the biggest swing for either of their teams, in any zone.
 
     A match in the title knockout is judged by the title, since each one settles the next round.
@@ -53,7 +59,8 @@ def important_games(forecast: Forecast, progress: Progress = no_progress) -> lis
     zones = forecast.zones
     if not zones:
         return []
-    matches, index = open_matches(forecast), forecast.season.team_index
+    matches = open_matches(forecast) if matches is None else matches
+    index = forecast.season.team_index
     events = (reached(forecast.sample, zone) for zone in zones)
     rows = np.arange(len(zones) * len(index)).reshape(len(zones), -1).T  # (teams, zones)
     chosen = rows[[index[team] for match in matches for team in match.pair]]
@@ -63,7 +70,7 @@ def important_games(forecast: Forecast, progress: Progress = no_progress) -> lis
     if title:
         is_for_title = np.repeat([match.fixture in for_title for match in matches], 2).astype(bool)
         chosen[is_for_title] = chosen[is_for_title][:, [zones.index(title)]]
-    found = given_results(forecast, events, chosen.reshape(-1, 2 * len(zones)), progress)
+    found = given_results(forecast, matches, events, chosen.reshape(-1, 2 * len(zones)), progress)
 
     def target_of(match: Match, event: int) -> tuple[str, Zone]:
         zone = title if title and match.fixture in for_title else zones[event % len(zones)]

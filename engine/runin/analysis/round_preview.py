@@ -1,0 +1,161 @@
+"""What hangs on each match of the next round, for the league and for one team."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import prod
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from runin.analysis.chance import Chance
+from runin.analysis.clinching.proofs import Proofs
+from runin.analysis.conditional_chances import open_matches
+from runin.analysis.importance import MatchImportance, big_games, important_games, with_proofs
+from runin.analysis.match_preview import fixture_chances
+from runin.analysis.next_round import Order, next_round
+from runin.analysis.zone_targets import proved_chances, reach_chance, reach_chances, usual_zone
+from runin.competition.match import OUTCOMES, Fixture, Match, Outcome
+from runin.competition.rules import Zone
+from runin.competition.scenario import Edit, edited
+from runin.progress import Progress, no_progress, part_of
+from runin.simulation.forecast import Forecast
+from runin.simulation.run import simulate
+
+_LEAST_SWING = 0.002  # A smaller swing hardly matters, even where it stands out from the noise.
+
+
+class RoundMatch(NamedTuple):
+    match: Match  # With the what-ifs applied, so it may have a score or be in play.
+    chances: tuple[float, ...]  # Of a home win, a draw and an away win. Empty if it has a score.
+    stake: MatchImportance | None  # The most that hangs on it for either side, if anything does.
+    pinned: Outcome | None = None  # An outcome that is pinned without a score.
+    is_supposed: bool = False  # Its score or outcome is a what-if.
+
+
+@dataclass(frozen=True, eq=False)
+class RoundPreview:
+    forecast: Forecast
+    order: Order
+    matches: tuple[RoundMatch, ...]  # In playing order. Empty if nothing is left to play.
+
+    @property
+    def open(self) -> list[RoundMatch]:
+        """The matches that are neither played nor pinned."""
+        return [each for each in self.matches if each.chances and not each.pinned]
+
+    @property
+    def biggest(self) -> MatchImportance | None:
+        stakes = (each.stake for each in self.matches if each.stake)
+        return max(stakes, key=lambda stake: stake.swing.value, default=None)
+
+
+@dataclass(frozen=True, eq=False)
+class CheeringGuide:
+    """The round as one team's supporters see it."""
+
+    preview: RoundPreview
+    team: str
+    zone: Zone
+    chance: Chance  # Of ending in the zone or beyond it.
+    games: dict[Fixture, MatchImportance]  # The open matches that matter, the biggest first.
+
+
+class Extreme(NamedTuple):
+    """The best or the worst results for a team, in the matches of a round that matter to it."""
+
+    results: dict[Fixture, Outcome]
+    likelihood: float  # That all of them happen, taking the matches as independent.
+    chance: Chance  # The team's chance once they have.
+
+
+def round_preview(
+    forecast: Forecast, proofs: Proofs | None = None, progress: Progress = no_progress
+) -> RoundPreview:
+    """Find the next round and its stakes. Pinning its results does not bring on the one after."""
+    setup, pins = forecast.setup, forecast.sample.outcome_pins
+    moves = (replace(edit, pin=None) for edit in setup.scenario.edits)
+    calendar = edited(setup.season, replace(setup.scenario, edits=tuple(moves)))
+    found = next_round(calendar, setup.rules, setup.as_of)
+    supposed = forecast.season.by_fixture()
+    real = [match for match in found.matches if match.fixture in supposed]
+    matches = [supposed[match.fixture] for match in real]
+    undecided = [match for match in open_matches(forecast) if match in matches]
+    games = important_games(forecast, progress, undecided) if undecided else []
+    stakes = _that_matter(games, proofs, progress)
+    chances = fixture_chances(forecast.fit, matches).tolist() if matches else []
+    listed = (
+        RoundMatch(
+            match,
+            () if match.played else tuple(own),
+            stakes.get(match.fixture),
+            pins.get(match.fixture),
+            match.fixture in pins or match.score != was.score,
+        )
+        for match, was, own in zip(matches, real, chances, strict=True)
+    )
+    return RoundPreview(forecast, found.order, tuple(listed))
+
+
+def cheering_guide(
+    preview: RoundPreview,
+    proofs: Proofs | None,
+    team: int,
+    zone: Zone | None = None,
+    progress: Progress = no_progress,
+) -> CheeringGuide:
+    """Weigh the round for a team's chance of a zone, by default the one most in the balance."""
+    forecast, matches = preview.forecast, [each.match for each in preview.open]
+    zone = zone or usual_zone(forecast, team)
+    games = big_games(forecast, team, zone, progress, matches) if matches else []
+    chance = proved_chances(forecast, proofs, zone)[team]
+    found = _that_matter(games, proofs, progress)
+    return CheeringGuide(preview, forecast.teams[team], zone, chance, found)
+
+
+def best_and_worst(
+    guide: CheeringGuide, proofs: Proofs | None, progress: Progress = no_progress
+) -> tuple[Extreme, ...]:
+    """Return the team's best round and its worst, or neither if no result matters.
+
+    Each is simulated with its results pinned, so its chance is the one that pinning them gives.
+    """
+    if not guide.games:
+        return ()
+    return tuple(
+        _extreme(guide, proofs, is_best, part_of(progress, number, 2))
+        for number, is_best in enumerate((True, False))
+    )
+
+
+def _extreme(
+    guide: CheeringGuide, proofs: Proofs | None, is_best: bool, progress: Progress
+) -> Extreme:
+    forecast, zone = guide.preview.forecast, guide.zone
+    results = {}
+    for fixture, game in guide.games.items():
+        known = [(c.value, o) for c, o in zip(game.chances, OUTCOMES, strict=True) if c is not None]
+        results[fixture] = (max if is_best == zone.wanted else min)(known)[1]
+    scenario = forecast.setup.scenario
+    edits = {edit.fixture: edit for edit in scenario.edits}
+    for fixture, outcome in results.items():
+        edits[fixture] = replace(edits.get(fixture, Edit(fixture)), pin=outcome)
+    setup = replace(forecast.setup, scenario=replace(scenario, edits=tuple(edits.values())))
+    team = forecast.teams.index(guide.team)
+    sampled = float(reach_chances(simulate(setup, progress, forecast), zone)[team])
+    secured = None
+    if proofs and sampled in (0, 1):
+        in_table = {f: o for f, o in results.items() if not guide.games[f].match.knockout}
+        secured = proofs.secured_after(in_table, team, zone, progress)
+    chances = {each.match.fixture: each.chances for each in guide.preview.open}
+    likelihood = prod(chances[f][OUTCOMES.index(outcome)] for f, outcome in results.items())
+    return Extreme(results, likelihood, reach_chance(zone, secured, sampled))
+
+
+def _that_matter(
+    games: Sequence[MatchImportance], proofs: Proofs | None, progress: Progress
+) -> dict[Fixture, MatchImportance]:
+    return {
+        game.match.fixture: with_proofs(game, proofs, progress)
+        for game in games
+        if game.is_clear and game.swing.value >= _LEAST_SWING
+    }
