@@ -127,7 +127,7 @@ def next_season(
 
 
 def next_label(project: Project, start: dt.date | None = None) -> str:
-    """Name the season after this one, or the season of the same length that begins at `start`."""
+    """Name the season after this one, which may be in the same year if it begins at `start`."""
     label = re.sub(r" \(\d+\)$", "", project.season.label)
     if not (years := years_in(label)):
         numbered = re.fullmatch(r"(.*?)(\d{1,6})", label)
@@ -138,7 +138,8 @@ def next_label(project: Project, start: dt.date | None = None) -> str:
             return label
     step = _YEARS_APART.get(project.rules.name, 1)
     if start and not half:
-        step = start.year - years[0]
+        usual = usual_start(project)
+        step = step + start.year - usual.year if usual else start.year - years[0]
     later = label_of((years[0] + step, years[1] + step))
     label = label.replace(label_of(years), later) if label_of(years) in label else later
     taken = {season.label for season in (project.season, *project.history)}

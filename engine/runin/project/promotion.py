@@ -34,6 +34,7 @@ _ZONE_WORDS: dict[Direction, str] = {
 class Move(NamedTuple):
     team: str
     reason: str  # Such as "relegated", or "41% likely to be promoted".
+    is_guess: bool = False  # The results do not yet settle it.
 
     def __str__(self) -> str:
         return f"{self.team} ({self.reason})" if self.reason else self.team
@@ -50,7 +51,7 @@ def joiners(project: Project) -> list[Move]:
     for other, direction in _neighbours(project):
         origin = f" from {other.name}" if other.name else ""
         try:
-            found += [Move(m.team, m.reason + origin) for m in _moves(other, direction)]
+            found += [m._replace(reason=m.reason + origin) for m in _moves(other, direction)]
         except InputError:  # Its format is unclear, so it suggests nobody.
             continue
     return found
@@ -89,7 +90,9 @@ def _moves(project: Project, direction: Direction) -> list[Move]:
     return [
         Move(team, direction)
         if is_over and chances[team] == 1
-        else Move(team, f"{format_chance(chances[team], 0)} likely to be {direction}")
+        else Move(
+            team, f"{format_chance(chances[team], 0)} likely to be {direction}", is_guess=True
+        )
         for team in likeliest
     ]
 

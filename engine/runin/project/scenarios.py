@@ -36,12 +36,14 @@ def with_name(project: Project, name: str) -> Project:
     """Rename the scenario shown."""
     name = " ".join(name.split())
     if project.active is None:
-        raise InputError("The baseline cannot be renamed. Start a scenario first.")
+        raise InputError("Only a scenario can be renamed. Start one first.")
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise InputError(f"A scenario needs a name of 1 to {MAX_NAME_LENGTH} characters.")
     if name.casefold() in _names(project) - {project.scenario.name.casefold()}:
         raise InputError(f'There is already a scenario called "{name}". Choose another name.')
-    return with_scenario(project, replace(project.scenario, name=name))
+    old = project.scenario.name
+    exports = tuple(replace(e, scenario=name) if e.scenario == old else e for e in project.exports)
+    return with_scenario(replace(project, exports=exports), replace(project.scenario, name=name))
 
 
 def without_scenario(project: Project) -> Project:
@@ -61,11 +63,16 @@ def with_learning(project: Project, ratings_learn: bool) -> Project:
     return with_scenario(project, replace(project.scenario, ratings_learn=ratings_learn))
 
 
+def shown_name(scenario: Scenario) -> str:
+    """Return the scenario's name in the window, which has plainer words for the baseline."""
+    return "No what-ifs" if scenario.name == BASELINE.name else scenario.name
+
+
 def scenario_words(scenario: Scenario) -> str:
     """Describe how many what-ifs a scenario has, and whether the ratings learn from them."""
     total = len(scenario.edits) + len(scenario.nudges) + len({a.team for a in scenario.advances})
-    ratings = "learning" if scenario.ratings_learn else "held"
-    return f"{total or 'No'} what-if{'' if total == 1 else 's'}, ratings {ratings}"
+    ratings = ", changing the ratings too" * scenario.ratings_learn
+    return f"{total or 'No'} what-if{'' if total == 1 else 's'}{ratings}"
 
 
 def _appended(project: Project, scenario: Scenario, stem: str) -> Project:

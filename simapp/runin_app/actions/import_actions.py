@@ -85,9 +85,9 @@ COMMANDS = (
         lambda window: reload(window, choose=True),
         group=20,
     ),
-    Command("file.add_evidence", "Add eviden&ce…", "File", add_evidence, group=25),
+    Command("file.add_evidence", "Add other &competitions…", "File", add_evidence, group=25),
     Command(
         "file.missing", "Add w&hat would help most…", "File", add_most_helpful, None, has_source, 25
     ),
-    Command("file.evidence", "E&vidence…", "File", show_evidence, group=25),
+    Command("file.evidence", "&View other competitions…", "File", show_evidence, group=25),
 )

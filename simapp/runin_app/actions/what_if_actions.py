@@ -140,7 +140,7 @@ def _command(
 _GROUPS = (
     (
         _command("whatif.wins", "A team &wins or loses all…", _pin_a_run),
-        _command("whatif.nudge", "Nud&ge a team…", _nudge),
+        _command("whatif.nudge", "Make a team stron&ger or weaker…", _nudge),
         _command("whatif.add", "&Add a fixture…", _add_fixture, _has_table),
     ),
     (
@@ -182,8 +182,8 @@ _GROUPS = (
     (
         _command(
             "whatif.learn",
-            "Ratings &learn from the what-ifs",
-            _edit("Switch whether the ratings learn", _with_other_learning),
+            "&Let what-ifs change the ratings too",
+            _edit("Switch whether what-ifs change the ratings", _with_other_learning),
             shortcut="Ctrl+L",
             checked=lambda document: document.project.scenario.ratings_learn,
         ),

@@ -46,7 +46,7 @@ class CutoffControl(QObject):
         self._is_waiting = self.slider.isSliderDown() and forecaster.is_drafting
         if not self._is_waiting:
             project = replace(self._document.project, cut=self._cutoffs[self.slider.value()])
-            self._document.edit("Move the cut-off", project, merge="cut", draft=True)
+            self._document.edit("Move the forecast date", project, merge="cut", draft=True)
 
     def _catch_up(self) -> None:
         if self._is_waiting:

@@ -6,6 +6,8 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from runin.progress import Cancelled
+from runin.project.authorship import has_source
+from runin.readers.demo import demo_league
 from runin_app import theme
 from runin_app.shell.cutoff_control import CutoffControl
 from runin_app.shell.model_panel import ModelPanel
@@ -28,9 +30,9 @@ class Header(QWidget):
         self.cut_off = CutoffControl(document)
         self.rules = link("", lambda: self.command_requested.emit("rules.edit"))
         self.rules.setToolTip(tip("See or change the tie-breakers, zones and format"))
-        self.model = button("", self.show_model_panel)
+        self.model = button("Settings  ▾", self.show_model_panel)
         self.model.setAccessibleName("Model settings")
-        self.model.setToolTip(tip("Model, half-life, runs and seed"))
+        self.model.setToolTip(tip("How teams are rated, and how many seasons are simulated"))
         self.refresh = link("Refresh", lambda: self.command_requested.emit("league.refresh"))
         self.enter = link("Enter results", lambda: self.command_requested.emit("league.results"))
         self.export = button("Export…", lambda: self.command_requested.emit("export.dialog"))
@@ -83,7 +85,7 @@ class Header(QWidget):
         rules = self.fontMetrics().elidedText(project.rules.title, Qt.TextElideMode.ElideRight, 190)
         self.rules.setText(literal(f"{rules} rules"))
         self.refresh.setVisible(project.origin.download is not None)
-        self.enter.setVisible(
-            not project.origin.files and not project.origin.download and not project.history
-        )
-        self.model.setText(f"{project.model.kind.capitalize()} model  ▾")
+        is_typed = not has_source(project)
+        is_demo = is_typed and project.history and project.history == demo_league().history
+        self.enter.setVisible(is_typed and not is_demo)
+        self.model.setText("Classic model  ▾" if project.model.kind == "classic" else "Settings  ▾")

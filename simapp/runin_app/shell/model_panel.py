@@ -15,11 +15,11 @@ from runin_app.widgets.layout import row
 from runin_app.widgets.plain_text import Label
 
 KINDS: dict[ModelKind, str] = {
-    "calibrated": "Allows for how little a few matches prove, so its ranges can be trusted.",
+    "calibrated": "Allows for how little a few matches prove, so its chances can be trusted.",
     "classic": "Dixon and Coles’s model as published. It takes its ratings as exact, "
     "so it is overconfident.",
 }
-DECAYS = OWN, CHOSEN, NONE = ("Automatic", "Chosen", "No decay")
+DECAYS = OWN, CHOSEN, NONE = ("Automatic", "Chosen", "Never")
 SHORTEST_HALF_LIFE, LONGEST_HALF_LIFE, LARGEST_SEED = 3, 99_999, 10**15
 
 
@@ -27,27 +27,33 @@ class ModelPanel(QFrame):
     def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__(parent)
         self.setAccessibleName("Model settings")
-        self.setFixedWidth(380)
+        self.setFixedWidth(420)
         self._document = document
-        self.kind = Segmented("Model", [kind.capitalize() for kind in KINDS])
+        self.kind = Segmented("Model", ["Recommended", "Classic"])
         self._about = Label(kind="small", tone="muted", wrap=True)
         self._about.setMinimumHeight(30)
         self.decay = QComboBox()
-        self.decay.setAccessibleName("Time decay")
+        self.decay.setAccessibleName("How fast old results fade")
         self.decay.addItems(DECAYS)
-        self.half_life = _number("Half-life in days", SHORTEST_HALF_LIFE, LONGEST_HALF_LIFE, 10)
+        self.half_life = _number(
+            "Days until a result counts half", SHORTEST_HALF_LIFE, LONGEST_HALF_LIFE, 10
+        )
         self.half_life.setSuffix(" days")
         self.odds = QCheckBox("Use bookmakers’ odds")
         self.runs = _number("Simulated seasons", 1, MAX_RUNS, 10_000)
         self.runs.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
-        self.seed = _number("Seed", 0, LARGEST_SEED, 1)
+        self.seed = _number("Shuffle number", 0, LARGEST_SEED, 1)
         form = QFormLayout(horizontalSpacing=14, verticalSpacing=5)
         for title, field, hint in (
             ("Model", row(self.kind), self._about),
-            ("Half-life", row(self.decay, (self.half_life, 1)), "A match this old counts half."),
+            (
+                "Results fade",
+                row(self.decay, (self.half_life, 1)),
+                "A match this old counts half as much.",
+            ),
             ("Odds", row(self.odds), "Where the files have them. Classic never does."),
-            ("Seasons", row(self.runs), "More are steadier, and slower."),
-            ("Seed", row(self.seed), "The same seed gives the same figures."),
+            ("Seasons", row(self.runs), "How many are simulated. More are steadier."),
+            ("Shuffle", row(self.seed), "The same number (the seed) gives the same figures."),
         ):
             form.addRow(Label(title, "strong"), field)
             note = Label(hint, "small", "muted") if isinstance(hint, str) else hint
@@ -59,8 +65,10 @@ class ModelPanel(QFrame):
         self.odds.clicked.connect(self._set_odds)
         self.decay.activated.connect(self._set_decay)
         self.half_life.valueChanged.connect(self._set_decay)
-        self.runs.valueChanged.connect(lambda runs: self._set("the runs", runs=int(runs)))
-        self.seed.valueChanged.connect(lambda seed: self._set("the seed", seed=int(seed)))
+        self.runs.valueChanged.connect(
+            lambda runs: self._set("the number of seasons", runs=int(runs))
+        )
+        self.seed.valueChanged.connect(lambda seed: self._set("the shuffle", seed=int(seed)))
         document.project_changed.connect(self._fill)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -96,7 +104,7 @@ class ModelPanel(QFrame):
     def _set_decay(self) -> None:
         rates = {OWN: None, CHOSEN: xi_for_half_life(self.half_life.value()), NONE: 0.0}
         model = replace(self._document.project.model, xi=rates[self.decay.currentText()])
-        self._set("the half-life", model=model)
+        self._set("how results fade", model=model)
 
     def _set(self, what: str, **change: object) -> None:
         self._document.edit(f"Change {what}", replace(self._document.project, **change), merge=what)

@@ -20,7 +20,7 @@ class NoForecastNotice(QWidget):
         self.reason.setFixedWidth(560)
         self.reason.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.again = button("Forecast again", self._forecast_again, primary=True)
-        self.calibrate = button("Use the calibrated model", self._calibrate, primary=True)
+        self.calibrate = button("Use the recommended model", self._calibrate, primary=True)
         self.undo = button("", document.undo)
         remedies = row(self.again, self.calibrate, self.undo, None)
         text = column((None, 2), self.heading, self.reason, remedies, (None, 3), gap=14)

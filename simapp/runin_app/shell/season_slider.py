@@ -30,7 +30,7 @@ class SeasonSlider(QSlider):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setPageStep(5)
-        self.setAccessibleName("Cut-off")
+        self.setAccessibleName("Forecast date")
         self.setToolTip(tip("Drag to forecast from an earlier day. Later results are ignored."))
         self.setFixedHeight(HEIGHT)
         self.setMinimumWidth(300)

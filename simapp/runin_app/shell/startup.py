@@ -21,6 +21,7 @@ from runin_app import theme
 from runin_app.actions import open_and_save
 from runin_app.shell.crash_reporter import CrashReporter
 from runin_app.shell.tab_stack import TITLES, view_class
+from runin_app.shell.welcome import is_new_user
 from runin_app.shell.window import MainWindow
 from runin_app.state.document import Document
 from runin_app.state.jobs import Job, stop_every_job
@@ -48,6 +49,8 @@ def run_window(
     document = Document(project, path=path)  # The forecast runs while the window is built.
     _apply_look(app)
     window = MainWindow(document)
+    if not sources and is_new_user():
+        window.show_welcome()
     try:
         if sources and list(sources) != ["demo"]:
             document.opened.connect(window.show, Qt.ConnectionType.SingleShotConnection)

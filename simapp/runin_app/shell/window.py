@@ -18,6 +18,7 @@ from runin_app.shell.header import Header
 from runin_app.shell.menus import Menus
 from runin_app.shell.tab_stack import Tabs
 from runin_app.shell.view_commands import view_commands
+from runin_app.shell.welcome import Welcome
 from runin_app.state.document import Document
 from runin_app.state.jobs import stop_every_job
 from runin_app.state.menu_advice import error_text
@@ -37,7 +38,8 @@ class MainWindow(DocumentWindow):
         self.tabs, self.footer = Tabs(document), Footer(document)
         self.menus = Menus(self, view_commands(self.header))
         page = QWidget()
-        page.setLayout(column(self.header, (self.tabs, 1), Rule(), self.footer, gap=0))
+        self._page = column(self.header, (self.tabs, 1), Rule(), self.footer, gap=0)
+        page.setLayout(self._page)
         self.setCentralWidget(page)
         self.setAcceptDrops(True)
         self.setMinimumSize(*SMALLEST_SIZE)
@@ -56,6 +58,13 @@ class MainWindow(DocumentWindow):
 
     def show_view(self, title: str) -> View:
         return self.tabs.show_view(title)
+
+    def show_welcome(self) -> Welcome:
+        """Offer the ways to a league of the user's own, until another project is opened."""
+        welcome = Welcome(self.document)
+        welcome.command_requested.connect(self.run_command)
+        self._page.insertWidget(0, welcome)
+        return welcome
 
     def show_status(self, text: str) -> None:
         self.footer.show_status(text)

@@ -20,10 +20,11 @@ FORECASTERS = {
 FEW_SEASONS, FEW_MATCHES = 5, 500
 
 SEASON_KEY = (
-    "Position RPS: the error in the final order. 0 is certain and right.\n"
+    "Cut-off: how much of the season had been played when the forecast was made.\n"
+    "Position RPS: the error in the final order. Lower is better, and 0 is certain and right.\n"
     "Points error: the average miss on a team’s final total. RMSE weighs big misses more.\n"
     "80% held: how often the total fell in its 80% range. Near 80% is honest.\n"
-    "Table stays as it is: the order at the cut-off, and each team’s points per game."
+    "Table stays as it is: the order when the forecast was made, and each team’s points per game."
 )
 MATCH_KEY = (
     "Each week’s matches are forecast from earlier weeks only. Lower is better for all three "

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from runin.competition.match import Match
 from runin.competition.rules import Rules
 from runin.competition.season import Season
+from runin.readers.vocabulary import kinds_in
 from runin.report.content import Cell, Column, Table
 from runin.standings.season_at_cutoff import whole_schedule
 
@@ -48,7 +49,7 @@ def results_file_table(
 def _fields() -> Iterator[Field]:
     yield Column("Date", "date"), lambda m: m.date
     yield Column("Round", "integer"), lambda m: m.round
-    yield Column("Stage"), lambda m: m.knockout or None
+    yield Column("Stage"), _stage
     yield Column("Group"), lambda m: m.group or None
     yield Column("Match number", "integer"), lambda m: m.number
     yield Column("Home team"), lambda m: m.home
@@ -84,6 +85,14 @@ def _figures(
             Column(heading.format(outcome), "number" if digits else "integer", digits),
             cell(index),
         )
+
+
+def _stage(match: Match) -> str | None:
+    """Name a knockout's round so that it cannot pass for a league's, or for another cup."""
+    is_plain = match.knockout and {"knockout", "play_off"}.isdisjoint(
+        kinds_in(match.knockout, "stages")
+    )
+    return f"Knockout, {match.knockout}" if is_plain else match.knockout or None
 
 
 def _status(match: Match) -> str | None:

@@ -24,7 +24,9 @@ from runin_app.widgets.plain_text import Label
 from runin_app.widgets.table_view import TableView
 from runin_app.widgets.task import run_task
 
-_ABOUT = "These competitions inform the ratings, up to the cut-off. They never count in the table."
+_ABOUT = (
+    "These competitions inform the ratings, up to the forecast date. They never count in the table."
+)
 _DOWNLOAD, _CHOOSE = "Download", "Choose files…"
 
 
@@ -34,7 +36,7 @@ def add_evidence(window: DocumentWindow, parent: QWidget | None = None) -> None:
     added = run_task(
         parent, "Reading the results…", lambda tell: with_evidence(before, files, tell)
     )
-    window.document.edit("Add evidence", added)
+    window.document.edit("Add other competitions", added)
     _report(parent, before, added)
 
 
@@ -76,7 +78,7 @@ def _report(parent: QWidget, before: Project, after: Project, *changes: str) -> 
     notes = [*changes, *(n for n in (now.notes if is_same else now.warnings) if n not in was.notes)]
     headline = "These files add nothing new." if is_same else "Added. Undo takes it out again."
     if notes:
-        NotesDialog(parent, "Evidence", headline, advised_notes(after, notes)).ask()
+        NotesDialog(parent, "Other competitions", headline, advised_notes(after, notes)).ask()
     elif is_same:
         messages.tell(parent, headline, "")
 
@@ -85,7 +87,7 @@ class EvidenceDialog(Form):
     """Lists the competitions. Each addition or removal is an undo step of its own."""
 
     def __init__(self, window: DocumentWindow) -> None:
-        super().__init__(window, "Evidence")
+        super().__init__(window, "Other competitions")
         self._window = window
         self._names: list[str] = []
         self._chosen = 0
@@ -119,7 +121,7 @@ class EvidenceDialog(Form):
         counts = Column("Results", "integer"), Column("Teams in common", "integer")
         self._names = list(named)
         self.table.show_table(
-            Table("Evidence", [Column("Competition"), Column("Seasons"), *counts], rows)
+            Table("Other competitions", [Column("Competition"), Column("Seasons"), *counts], rows)
         )
         self.remove.setEnabled(bool(rows))
         self.problem.hide()
@@ -142,5 +144,5 @@ class EvidenceDialog(Form):
     def _remove(self) -> None:
         document = self._window.document
         document.edit(
-            "Remove evidence", without_evidence(document.project, self._names[self._chosen])
+            "Remove a competition", without_evidence(document.project, self._names[self._chosen])
         )

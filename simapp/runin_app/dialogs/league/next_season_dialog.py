@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem
 from runin.competition.season import MAX_NAME_LENGTH
 from runin.errors import InputError
 from runin.project.next_season import (
+    STAND_IN,
     Suggestion,
     next_label,
     next_season,
@@ -58,18 +59,21 @@ class NextSeasonDialog(Form):
         self.joining.setPlainText("\n".join(move.team for move in suggestion.joining))
         self.joining.setAccessibleName("Teams that join, one on each line")
         hint = "One on each line. A club that has played here before keeps its record."
+        if any(move.reason == STAND_IN for move in suggestion.joining):
+            hint += " Type over each “New team”, or rename it later."
+        if guesses := [str(move) for move in suggestion.joining if move.is_guess]:
+            hint += f" Not settled: {', '.join(guesses)}."
         if self._has_groups:
             hint += " Each takes a leaver’s place; to choose, type “Team = Group”."
         start = usual_start(self._old)
         self.label = QLineEdit(maxLength=MAX_NAME_LENGTH, placeholderText=next_label(self._old))
         self.label.setAccessibleName("Name of the season")
-        self.dated = QCheckBox("First round on", checked=bool(start), enabled=not start)
+        self.dated = QCheckBox("Give the rounds dates.", checked=bool(start))
         self.start = DateEdit("First round", start or dt.date.today())
         self.summary = Label(kind="strong", wrap=True)
         box, self.create_button = self.buttons("Start next season")
-        when = row(Label("Season", "strong"), self.label, None)
-        if self._old.rules.has_table:
-            when.addLayout(row(Label("First round on") if start else self.dated, self.start))
+        first_round = Label("First round on")
+        when = row(Label("Season", "strong"), self.label, None, self.dated, first_round, self.start)
         joining = column(
             Label("Joining", "strong"), self.joining, Label(hint, "small", "muted", wrap=True)
         )
@@ -82,6 +86,10 @@ class NextSeasonDialog(Form):
             Label(_KEPT, tone="muted", wrap=True),
             box,
         )
+        has_rounds = self._old.rules.has_table
+        self.dated.setVisible(has_rounds and not start)
+        first_round.setVisible(has_rounds)
+        self.start.setVisible(has_rounds)
         self.resize(720, 520)
         self._preview = Job(self)
         self._preview.ready.connect(self._describe)

@@ -37,7 +37,7 @@ from runin_app.widgets.forms import DateEdit, Form
 from runin_app.widgets.layout import Rule, row
 from runin_app.widgets.plain_text import Label
 
-_NOT_YET = "after the cut-off, so not counted yet"
+_NOT_YET = "after the forecast date, so not counted yet"
 
 
 class RulingsDialog(Form):
@@ -133,7 +133,7 @@ class DeductionsDialog(RulingsDialog):
         self.known_button = plain_button("Add the league's known deductions", self._add_known)
         self.arrange(
             "Your own for a team replace those that came with the rules. "
-            "With a date, a forecast from an earlier cut-off knows nothing of it, and in a league "
+            "With a date, a forecast from an earlier day knows nothing of it, and in a league "
             "that halves points, one dated after the split counts in full.",
             form(
                 ("Team", self.team),

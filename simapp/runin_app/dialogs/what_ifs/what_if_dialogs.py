@@ -78,16 +78,16 @@ class WinOrLoseAllDialog(EditDialog):
         super().__init__(parent, document, "A team wins or loses all")
         self.team = self.team_box("Team")
         self.outcome = Segmented("Result", ["Wins them all", "Loses them all"])
-        about = "Pins every match that the team has left. A pinned score stays if it agrees."
+        about = "Picks every match that the team has left. A picked score stays if it agrees."
         if document.project.rules.title_knockout:
             about += " A team that wins them all wins every round of the knockout."
-        self.build(about, "Pin", ("&Team", self.team), ("", self.outcome))
+        self.build(about, "Pick", ("&Team", self.team), ("", self.outcome))
 
     def edited(self, project: Project) -> tuple[str, Project]:
         team, wins = self.team.currentText(), self.outcome.index == 0
         changed = what_ifs.with_every_match(project, team, "win" if wins else "loss")
         if changed == project:
-            raise InputError(f"{team} has no match left to pin that way.")
+            raise InputError(f"{team} has no match left to pick that way.")
         self.document.select_team(team)
         return f"{team} {'wins' if wins else 'loses'} all", changed
 
@@ -132,7 +132,7 @@ class NudgeDialog(EditDialog):
     """Adjusts a team's ratings while the forecast follows. Cancel reverts every change."""
 
     def __init__(self, parent: QWidget, document: Document) -> None:
-        super().__init__(parent, document, "Nudge a team")
+        super().__init__(parent, document, "Make a team stronger or weaker")
         self._before = document.project
         self.team = self.team_box("Team")
         self.attack, self.defence = _percent_box("Attack"), _percent_box("Defence")
@@ -147,7 +147,7 @@ class NudgeDialog(EditDialog):
         self.another.setAutoDefault(False)
         fields = ("&Team", self.team), ("&Attack", self.attack), ("&Defence", self.defence)
         dates = ("&From", self.start), ("F&or", self.weeks), ("&Until", self.end)
-        about = "For an injury or a new manager. Plus is better, and 0 takes the nudge away."
+        about = "For an injury or a new manager. Plus is better, and 0 is no change."
         self.build(about, "Keep", *fields, *dates, ("", self.meaning), ("", self.another))
         self._load()
         # Off centre, so that it leaves the forecast in sight.
@@ -162,10 +162,10 @@ class NudgeDialog(EditDialog):
 
     def edited(self, project: Project) -> tuple[str, Project]:
         self._nudged()  # It refuses dates that cannot be used.
-        return "Nudge", project
+        return "Change a rating", project
 
     def reject(self) -> None:
-        self.document.edit("Nudge", self._before, merge="nudge")
+        self.document.edit("Change a rating", self._before, merge="nudge")
         super().reject()
 
     def _load(self) -> None:
@@ -222,7 +222,7 @@ class NudgeDialog(EditDialog):
         team = self.team.currentText()
         self.document.select_team(team)
         with suppress(InputError):  # Keep says what is wrong with the dates.
-            self.document.edit(f"Nudge {team}", self._nudged(), merge="nudge")
+            self.document.edit(f"Change the rating of {team}", self._nudged(), merge="nudge")
             self.problem.hide()
         self._explain()
 
@@ -234,7 +234,7 @@ class NudgeDialog(EditDialog):
         text, setup = f"Scores {scores} goals, and concedes {concedes}.", self._base.setup()
         with suppress(InputError):
             if setup.is_rewound and setup.as_of and self.start.day > setup.as_of:
-                text += " It starts after the cut-off, so this forecast does not know of it."
+                text += " It starts after the forecast date, so this forecast does not know of it."
         self.meaning.setText(text)
         self.another.setVisible(bool(self.attack.value() or self.defence.value()))
 

@@ -20,7 +20,7 @@ from runin_app.widgets.task import ProgressBar
 Answer = TypeVar("Answer")
 
 MORE_SEASONS = (
-    "Open earlier seasons’ files together with this one, or use File ▸ Get a league, which "
+    "Open earlier seasons’ files together with this one, or use File ▸ Get a competition, which "
     "brings two with it."
 )
 

@@ -18,7 +18,7 @@ class AccuracyView(View):
         self.seasons, self.matches = SeasonsPage(document), MatchesPage(document)
         self.decay = DecayPage(document)
         self._pages = (self.seasons, self.matches, self.decay)
-        self.choice = Segmented("Test", ["Season forecasts", "Match forecasts", "Decay rate"])
+        self.choice = Segmented("Test", ["Season forecasts", "Match forecasts", "How results fade"])
         self.choice.chosen.connect(self.refresh)
         self.export_button = button("Export these results…", self._export)
         self._stack = Stack()

@@ -41,7 +41,7 @@ class SeasonsPage(Page[SeasonBacktest]):
         super().__init__(document, "Forecasting past seasons…")
         self._shares: tuple[float, ...] = DEFAULT_SHARES
         self.cut_offs, self.zone = QLineEdit(self._shares_text()), QComboBox()
-        self.cut_offs.setAccessibleName("Cut-offs, in per cent of the season")
+        self.cut_offs.setAccessibleName("When to forecast, in per cent of the season played")
         self.cut_offs.setToolTip(
             tip("Any shares of the season played; 0 is before the first match")
         )
@@ -51,7 +51,7 @@ class SeasonsPage(Page[SeasonBacktest]):
         self.zone.setMinimumWidth(150)
         self.zone.addItem("All zones")
         self.zone.activated.connect(self._draw_zone)
-        cut_offs = row(Label("Cut-offs, %", tone="muted"), self.cut_offs)
+        cut_offs = row(Label("Forecast at % played", tone="muted"), self.cut_offs)
         self.controls.setLayout(row(cut_offs, row(Label("Zone", tone="muted"), self.zone), gap=16))
         self.table, self.errors, self.reliability = TableView(), ChartView(), ChartView()
         key = Label(accuracy_tables.SEASON_KEY, tone="muted", wrap=True)

@@ -22,7 +22,7 @@ from runin_app.widgets.layout import row
 
 class DecayPage(Page[Tuning]):
     def __init__(self, document: Document) -> None:
-        super().__init__(document, "Trying each decay rate, week by week…")
+        super().__init__(document, "Trying each rate of fading, week by week…")
         self.model = Segmented("Model to tune", [kind.capitalize() for kind in MODEL_KINDS])
         self.model.set_index(MODEL_KINDS.index(document.project.model.kind))
         self.model.chosen.connect(self.follow_project)
@@ -75,4 +75,4 @@ class DecayPage(Page[Tuning]):
                 self.document.project.model, kind=self.answer.kind, xi=self.answer.best_xi
             )
             project = replace(self.document.project, model=model)
-            self.document.edit("Use the best decay rate", project)
+            self.document.edit("Use the best rate of fading", project)
