@@ -12,7 +12,7 @@ from runin.analysis.zone_targets import find_zone
 from runin.api.forecast_api import ForecastResult, catalogue_item
 from runin.api.result import only_part
 from runin.competition.rules import Zone
-from runin.competition.zones import round_zones, zones_for
+from runin.competition.zones import zones_for
 from runin.errors import InputError
 from runin.export.write import FORMATS, check_path, write_report
 from runin.project.from_sources import is_project_file
@@ -24,7 +24,7 @@ from runin_app.cli import option_values
 from runin_app.cli.output import print_notes, progress_on_stderr
 
 if TYPE_CHECKING:
-    from runin.report.season_search import Finish
+    from runin.analysis.events.conditions import Condition
 
 _SEASON_OPTIONS = ("simulated_seasons", "scorelines", "finishing")
 _NEED_OUT = ("table", "chart", "focus", "focus_zone", *_SEASON_OPTIONS)
@@ -54,7 +54,7 @@ def add_export_options(parser: ArgumentParser, focus: bool = True) -> None:
         "--finishing",
         type=_finishing,
         metavar="TEAM=PLACE",
-        help="only seasons that end so; PLACE may be a round",
+        help="only seasons that end so; PLACE may be a round or a zone",
     )
 
 
@@ -135,10 +135,11 @@ def _saves_project(args: Namespace) -> bool:
 
 def _export_seasons(args: Namespace, project: Project, forecast: Forecast, proofs: Proofs) -> None:
     from runin.export.seasons_csv import write_seasons
-    from runin.report.season_search import check_finish
+    from runin.report.season_search import check_possible
+    from runin.report.text.event_sentences import clause
 
-    if finish := _finish(args, project):
-        check_finish(finish, forecast.season, proofs)
+    conditions = _finish(args, project)
+    check_possible(forecast, conditions, proofs)
     count = args.simulated_seasons or 1
     with progress_on_stderr("Exporting") as progress:
         written = write_seasons(
@@ -147,11 +148,12 @@ def _export_seasons(args: Namespace, project: Project, forecast: Forecast, proof
             count,
             project.name,
             scorelines=args.scorelines,
-            finish=finish,
+            conditions=conditions,
             progress=progress,
         )
     if written < count:
-        print_notes([f"The search found only {written:,} of the {count:,} in which {finish}."])
+        wanted = clause(conditions, forecast.setup)
+        print_notes([f"The search found only {written:,} of the {count:,} in which {wanted}."])
 
 
 def _focus(args: Namespace, project: Project) -> tuple[str | None, Zone | None]:
@@ -163,19 +165,15 @@ def _focus(args: Namespace, project: Project) -> tuple[str | None, Zone | None]:
     )
 
 
-def _finish(args: Namespace, project: Project) -> "Finish | None":
+def _finish(args: Namespace, project: Project) -> "list[Condition]":
     if not args.finishing:
-        return None
-    from runin.report.season_search import Finish, check_finish
+        return []
+    from runin.analysis.events.condition_parser import parse_condition
+    from runin.analysis.events.question_terms import QuestionTerms
 
-    (team, place), season = args.finishing, project.schedule.season
-    if isinstance(place, str):
-        if not (rounds := tuple(round_zones(project.rules))):
-            raise InputError(f'--finishing needs a place, as in "{team}=1", and not "{place}".')
-        place = find_zone(rounds, place)
-    finish = Finish(season.find_team(team), place)
-    check_finish(finish, season)
-    return finish
+    team, place = args.finishing
+    test = place if isinstance(place, str) else f"place = {place}"
+    return [parse_condition(f"{team}: {test}", QuestionTerms(project.setup()))]
 
 
 def _finishing(text: str) -> tuple[str, int | str]:
