@@ -47,12 +47,13 @@ def with_match_result(match: Match, result: MatchResult) -> Match:
         match = match.with_score(None)
     is_same = result.extra_time and result.score in (match.score, match.score_as_played)
     at_90 = match.score_at_90 if is_same else None
-    return replace(match, **result._asdict(), score_as_played=None, score_at_90=at_90)
+    return replace(match, **result._asdict(), score_as_played=None, score_at_90=at_90, in_play=None)
 
 
 def awarded(match: Match, score: Score | None, winner: Winner | None) -> Match:
     """Return the match with an awarded score, keeping any score as played beneath it."""
     as_played = match.score_as_played if match.status == "awarded" else match.score
+    match = replace(match, in_play=None)
     return replace(match, score=score, status="awarded", winner=winner, score_as_played=as_played)
 
 

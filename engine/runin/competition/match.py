@@ -63,6 +63,10 @@ class InPlay(Struct, frozen=True, omit_defaults=True):
         return (self.minute, self.at_break) > (FULL_TIME, False)
 
     @property
+    def is_after_extra_time(self) -> bool:
+        return self.at_break and self.minute == PERIOD_ENDS[-1]
+
+    @property
     def in_first_half(self) -> bool:
         """Whether the second half is still to start."""
         return self.minute <= HALF_TIME

@@ -35,7 +35,7 @@ def fitted_to_match(state: InPlay, fixture: Fixture, season: Season, rules: Rule
 
 def moved_on(state: InPlay, minutes: int) -> InPlay:
     """Move the clock on, stopping at each period's end. A last half then runs into added time."""
-    if state.at_break and state.minute == PERIOD_ENDS[-1]:
+    if state.is_after_extra_time:
         return state
     end = next(end for end in PERIOD_ENDS if state.minute + state.at_break <= end)
     if state.minute < end:
@@ -46,7 +46,7 @@ def moved_on(state: InPlay, minutes: int) -> InPlay:
 
 
 def at_final_whistle(state: InPlay) -> InPlay | Score:
-    """End the match at its present score. After extra time it stays in play, for any shoot-out."""
+    """End the match at its present score. A plain score would leave out any extra time."""
     if not state.in_extra_time:
         return state.score
     return replace(state, minute=PERIOD_ENDS[-1], added=0, at_break=True)

@@ -118,7 +118,11 @@ def _with_edit(match: Match, edit: Edit) -> Match:
         if (edit.pin, "normal") != (match.score, match.status):  # Else it has come true.
             match = match.with_score(edit.pin)
     elif isinstance(edit.pin, InPlay):
-        if edit.unplayed or not match.played:
+        if match.played and not edit.unplayed:
+            pass  # The real result has come since.
+        elif edit.pin.is_after_extra_time:
+            match = replace(match.with_score(edit.pin.score), extra_time=True)
+        else:
             match = replace(match.with_score(None).with_prices_of(match), in_play=edit.pin)
     elif edit.pin is not None or edit.unplayed:
         match = match.with_score(None).with_prices_of(match)

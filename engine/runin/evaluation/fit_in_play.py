@@ -33,7 +33,9 @@ class HalfTimes(NamedTuple):
     goals: FloatArray  # (matches, 2), at full time.
 
 
-def half_times(data: Path, training: bool, kind: ModelKind = "calibrated") -> list[HalfTimes]:
+def half_times(
+    data: Path, training: bool, kind: ModelKind = "calibrated", odds: bool = False
+) -> list[HalfTimes]:
     """Group the training or the test matches by half-time score. A first season is left out."""
     groups = defaultdict(list)
     for league in BIG_FIVE:
@@ -44,7 +46,7 @@ def half_times(data: Path, training: bool, kind: ModelKind = "calibrated") -> li
             for row in rows_of(path)
             if row["HTHG"]
         }
-        seasons = league_seasons(data, league)
+        seasons = league_seasons(data, league, odds)
         known = [each for each in seasons if each.label < FIRST_TEST_SEASON or not training]
         walk = walk_forward(known, kind, np.array([xi_of(ModelSettings(kind))]))
         for number in np.flatnonzero(walk.forecast):

@@ -132,7 +132,7 @@ class SimulatedSeasons:
         """List the matches sampled in one season, with their scores."""
         scores = self.goals(np.array([number]))[..., 0].T.tolist()
         return [
-            replace(match, score=tuple(score))
+            replace(match, score=tuple(score), in_play=None)
             for match, score in zip(self.simulated_matches, scores, strict=True)
             if NOT_PLAYED not in score
         ]

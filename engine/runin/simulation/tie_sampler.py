@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from runin.arrays import IntArray
+from runin.competition.match import Match
 from runin.competition.stages import Settler, Tie
 from runin.competition.tie_results import winner_over
 from runin.model.in_play import EXTRA_TIME_SHARE
@@ -94,9 +95,7 @@ class TieSampler:
         away_lead = goals[0][0] - goals[-1][1] if len(legs) == 2 else None
         is_away = self._is_away(last)
         settlers = self.tie.if_level
-        state = real.match.in_play if real else None
-        if state and state.in_extra_time and "extra_time" in settlers:
-            # The leg's sampled goals run to the end of extra time.
+        if real and _includes_extra_time(real.match) and "extra_time" in settlers:
             settlers = settlers[settlers.index("extra_time") + 1 :]
             if log is not None:
                 log[-1].extra_time[:] = True
@@ -105,7 +104,7 @@ class TieSampler:
             level = np.flatnonzero(lead == 0)
             if not len(level):
                 break
-            if settler == "extra_time" and not (real and real.match.extra_time):
+            if settler == "extra_time":
                 extra = self._sample(line_up.part(level), last, settler, log)
                 lead[level] = extra[0] - extra[1]
                 if away_lead is not None:
@@ -165,3 +164,8 @@ class TieSampler:
 
     def _numbers(self, seasons: IntArray, number: int, part: str) -> NDArray[np.uint64]:
         return self.streams.numbers_at(seasons, self.stage_name, self.tie.name, f"{part} {number}")
+
+
+def _includes_extra_time(match: Match) -> bool:
+    """Return whether a listed match's goals, known or sampled, run to the end of extra time."""
+    return match.extra_time or bool(match.in_play and match.in_play.in_extra_time)

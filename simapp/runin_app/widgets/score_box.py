@@ -91,13 +91,15 @@ class ScoreBox(QLineEdit):
         if fixture is None:
             return
         try:
-            # Two digits are enough: 21 is 2-1.
-            pin = parse_pin(re.sub(r"^(\d)(\d)$", r"\1-\2", text)) if text else None
+            # Two digits are enough: 21 is 2-1, and "21 60" is that after 60 minutes.
+            pin = (
+                parse_pin(re.sub(r"(?i)^(\d)(\d)(?=$| \d\d| ht)", r"\1-\2", text)) if text else None
+            )
         except InputError as error:
             self.selectAll()
             self.refused.emit(str(error))
             return
         self.cancel()
+        self.stepped.emit(step)  # First, or the step would clear any refusal of the pin.
         if text != self._unchanged:
             self.entered.emit(fixture, pin)
-        self.stepped.emit(step)

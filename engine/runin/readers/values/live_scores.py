@@ -16,7 +16,7 @@ from runin.errors import InputError
 from runin.readers.values.scores import DASHES
 
 _BREAKS = {
-    **dict.fromkeys(("ht", "half time", "halftime"), HALF_TIME),
+    **dict.fromkeys(("ht", "h t", "half time", "halftime"), HALF_TIME),
     **dict.fromkeys(("et", "extra time"), FULL_TIME),
     **dict.fromkeys(("et ht", "etht"), PERIOD_ENDS[2]),
     **dict.fromkeys(("aet", "a e t", "pens", "penalties"), PERIOD_ENDS[3]),

@@ -64,12 +64,13 @@ class Row(NamedTuple):
         was = real.score if real and real.score != match.score else None
         aggregate, result = self.tie and self.tie.aggregate, result_of(match)
         kicks = f"{dashed(result.shoot_out)} pens" if result.shoot_out else "on pens"
+        is_stale = real and real.played and isinstance(edit.pin, InPlay)
         is_marked = match.neutral and (edit.neutral or not self.is_usually_neutral)
         remarks = [
             kicks if result.won_on_penalties else "aet" * result.extra_time,
             f"agg {dashed(aggregate)}" if aggregate and not result.won_on_penalties else "",
             f"was {dashed(was)}" if was else "",
-            "has ended" if match.played and isinstance(edit.pin, InPlay) else "",
+            "has ended" if is_stale and not edit.unplayed else "",
             "extra time" if match.in_play and match.in_play.in_extra_time else "",
             "added" if edit.added else "",
             "moved" if edit.date and not edit.added else "",

@@ -81,7 +81,7 @@ def test_a_nudge_is_seen_at_once_and_is_one_step(qtbot, view, in_dialog, settle)
     in_dialog("whatif.nudge", nudge(Key.Key_Return))
     settle(document)
     day = date_text(before.setup().as_of)
-    assert view.nudges.text() == f"Nudged: {team} attack +5%, defence -5% from {day}"
+    assert view.nudges.text() == f"Ratings changed: {team} attack +5%, defence -5% from {day}"
     document.undo()
     assert document.project == before
 
@@ -116,7 +116,7 @@ def test_fixtures_are_added_moved_and_removed(window, view, in_dialog, settle):
 
 def test_the_menus_hold_the_windows_commands(view, bar):
     for menu, title in (
-        (view.more.menu(), "Nud&ge"),
+        (view.more.menu(), "Make a team"),
         (view.context, "&Un-play"),
         (bar.more.menu(), "&New"),
     ):
