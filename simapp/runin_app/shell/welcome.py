@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from runin_app import theme
 from runin_app.state.document import Document
@@ -30,7 +30,7 @@ class Welcome(QFrame):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.setAccessibleName("Ways to start")
-        self.buttons = []
+        self.buttons: list[QPushButton] = []
         for command, title, purpose in _WAYS_IN:
             request = partial(self.command_requested.emit, command)
             self.buttons.append(button(title, request, primary=not self.buttons))

@@ -39,7 +39,7 @@ def final_of(project):
 def test_an_advance_pins_every_round_up_to_its_own_and_the_same_call_takes_it_back():
     project = with_advance(tournament(1), "ashby", "final")
     assert pinned(project) == {("Ashby", "Semi-finals"), ("Ashby", "Final")}
-    assert scenario_words(project.scenario) == "1 what-if, ratings held"
+    assert scenario_words(project.scenario) == "1 what-if"
     assert with_advance(project, "Ashby", "Final").scenario.is_empty
     assert with_advance(project, "Ashby", "Semi-finals").scenario.is_empty
     assert what_ifs.without_edits(project).scenario.is_empty

@@ -11,12 +11,15 @@ from runin.errors import InputError
 from runin.presets.rulebook import CUSTOM, find_rules
 from runin.project.deductions import with_deduction
 from runin.project.evidence_files import with_evidence
+from runin.project.from_download import refreshed
 from runin.project.from_sources import open_sources
 from runin.project.new_league import new_cup, new_league, new_tournament
 from runin.project.next_season import next_label, next_season, suggested_changes
 from runin.project.reload import reloaded_from
 from runin.project.results import with_result
 from runin.project.what_ifs import with_every_match
+from runin_app.cli import main
+from tests.openfootball import serving
 
 TEAMS = ["Ash", "Brill", "Cray", "Dean", "Eton", "Ford"]
 START = dt.date(2024, 9, 1)
@@ -166,3 +169,14 @@ def test_the_real_season_reloads_into_the_one_that_was_made(data):
     reloaded = reloaded_from(made.project, [real]).project
     tables = [runin.forecast(s, runs=200, played=100).table for s in (reloaded, [old, real])]
     assert tables[0].equals(tables[1])
+
+
+def test_a_downloaded_leagues_next_season_refreshes_into_the_real_one(monkeypatch, tmp_path):
+    path = tmp_path / "old.runin"
+    with serving(monkeypatch):
+        assert main(["download", "en.1", "2024-25", "--out", str(path)]) == 0
+        made = next_season(runin.load_project(path), ["Dunlow"], ["New team 1"])
+        real = refreshed(made).project
+    assert (real.season.label, len(real.season.results)) == ("2025-26", 6)
+    assert "Dunlow" in real.season.teams
+    assert [season.label for season in real.history] == ["2023-24", "2024-25"]

@@ -51,7 +51,7 @@ class ComparisonDialog(Form):
         self.caption = ElidedLabel(tone="muted")
         scenarios = [summary.scenario for summary in summaries[1:]]
         ways = (f"{each.name}: {scenario_words(each).lower()}" for each in scenarios)
-        self.ways = Label(" · ".join(ways), "small", "whatif", wrap=True)
+        self.ways = Label(" · ".join((f"{BASELINE.name}: no what-ifs", *ways)), "small", "whatif", wrap=True)
         box = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         box.rejected.connect(self.reject)
         self.lay_out(
