@@ -42,3 +42,13 @@ def cases():
 def private_home(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's own settings, downloads or recovery files."""
     monkeypatch.setenv("RUNIN_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_sources():
+    """Naming a mirror turns the real sources off, and this one is refused before any connection."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("GITHUB_URL", "OPENLIGADB_URL", "FOOTBALL_DATA_URL", "FOOTBALL_DATA_KEY"):
+            patch.delenv(f"RUNIN_{name}", raising=False)
+        patch.setenv("RUNIN_DOWNLOAD_URL", "tests-use-their-own-server")
+        yield

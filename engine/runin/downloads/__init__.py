@@ -1,0 +1,1 @@
+"""Downloading competitions from public sources, into a cache that also serves offline."""
