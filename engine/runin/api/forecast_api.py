@@ -9,7 +9,7 @@ from runin.api import checks
 from runin.api.keyword_advice import advising
 from runin.api.keywords import Options
 from runin.api.request import Source, request_for
-from runin.api.result import Result, figure_of, find_part, wanted_part, writable
+from runin.api.result import Result, export_report, figure_of, find_part, wanted_part, writable
 from runin.errors import InputError
 from runin.progress import Progress, no_progress, part_of
 from runin.simulation.forecast import Forecast
@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 
     from runin.analysis.clinching.proofs import Proofs
     from runin.api.chance_api import ChanceResult, Conditions
+    from runin.api.card_api import CardOptions, CardResult
     from runin.api.simulated_frames import SimulatedFrames
+    from runin.report.cards.card_spec import Kind
     from runin.report.catalogue import Item
     from runin.report.context import ReportContext
 
@@ -155,6 +157,21 @@ class ForecastResult(Result):
         item = catalogue_item(None, name, has_team=team is not None)
         return figure_of(forecast_report(self.context(team, zone), "picture", item))
 
+    def card(
+        self,
+        kind: "Kind" = "race",
+        *,
+        progress: Progress = no_progress,
+        **options: "Unpack[CardOptions]",
+    ) -> "CardResult":
+        """Make a picture to post. `runin.api.card_api.CardOptions` describes the keywords."""
+        from runin.api.card_api import CardResult, card_choices
+        from runin.report.cards.build import build_card
+
+        spec, style = card_choices(kind, options)
+        card = build_card(self.context(options.get("team")), spec, style, progress)
+        return CardResult(card, tuple(self.request.files))
+
     def export(
         self,
         path: str | os.PathLike[str],
@@ -164,16 +181,19 @@ class ForecastResult(Result):
         team: str | None = None,
         zone: str | None = None,
         progress: Progress = no_progress,
-    ) -> None:
-        """Write a file in the format that its extension names, or just one table or chart."""
-        from runin.export.write import check_path, write_report
+    ) -> str:
+        """Write a file in the format that its extension names, or just one table or chart.
+
+        The result is a picture's alt text, and is empty for any other file.
+        """
+        from runin.export.write import check_path
         from runin.report.forecast_report import forecast_report
 
         with writable(path, self.request.files) as target:
             holds = check_path(target).holds
             item = catalogue_item(table, chart, has_team=team is not None)
             report = forecast_report(self.context(team, zone), holds, item, part_of(progress, 0, 2))
-            write_report(target, report, part_of(progress, 1, 2))
+            return export_report(target, report, part_of(progress, 1, 2))
 
     def context(self, team: str | None = None, zone: str | None = None) -> "ReportContext":
         """Return what the report layer needs to describe the league, or one team in it."""

@@ -20,7 +20,7 @@ from runin.report.text.scenario_changes import change_sentence
 from runin.simulation.forecast import Forecast
 
 _CONTENDER = 0.05
-_NECK_AND_NECK = 0.9
+NECK_AND_NECK = 0.9
 
 
 def headline(
@@ -110,8 +110,8 @@ def _favourites(forecast: Forecast, chances: FloatArray, prize: str) -> str:
     first, second = order[:2]
     leader, rival = _names(forecast)[first], _names(forecast)[second]
     best, next_best = (format_chance(float(chances[team]), 0) for team in (first, second))
-    if chances[second] > _NECK_AND_NECK * chances[first]:
-        close = [team for team in order if chances[team] > _NECK_AND_NECK * chances[first]]
+    if chances[second] > NECK_AND_NECK * chances[first]:
+        close = [team for team in order if chances[team] > NECK_AND_NECK * chances[first]]
         names = [f"{_names(forecast)[t]} ({format_chance(float(chances[t]), 0)})" for t in close]
         if len(names) > MOST_LISTED:
             return f"{len(names)} teams are neck and neck {prize}, none above {best}."

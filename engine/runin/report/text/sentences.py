@@ -40,7 +40,7 @@ def outlook_sentence(outlook: TeamOutlook) -> str:
         if not (season if zone.round is not None else season.without_knockouts).remaining:
             verdict = "have missed out on" if zone.wanted else "have not avoided"
         return f"{name} {verdict} {aim}."
-    chance = f"{_their(name)} chance of {aim} is {format_chance(outlook.chance)}"
+    chance = f"{possessive(name)} chance of {aim} is {format_chance(outlook.chance)}"
     if outlook.prospect == "own_hands":
         return f"{chance}, and {'it' if zone.wanted else 'escape'} is in their own hands."
     return f"{chance}."
@@ -117,7 +117,7 @@ def importance_sentence(game: MatchImportance, place_count: int) -> str:
         if chance is not None
     ]
     parts = parts[::-1] if match.away == game.team else parts
-    return f"{_their(game.team)} chance of {aim_phrase(game.zone, place_count)} is {listed(parts)}."
+    return f"{possessive(game.team)} chance of {aim_phrase(game.zone, place_count)} is {listed(parts)}."
 
 
 def games_sentence(games: Sequence[MatchImportance], place_count: int) -> str:
@@ -161,7 +161,7 @@ def head_to_head_sentence(forecast: Forecast, proofs: Proofs | None, team: int, 
         return f"{name} {'' if chance.value else 'do not '}{do} {other}."
     if chance.proved:
         return f"{name} {'are certain to' if chance.value else 'cannot'} {do} {other}."
-    return f"{_their(name)} chance of {doing} {other} is {format_chance(chance)}."
+    return f"{possessive(name)} chance of {doing} {other} is {format_chance(chance)}."
 
 
 def movers_sentence(moves: Sequence[Move], teams: Sequence[str], since: TimelinePoint) -> str:
@@ -181,13 +181,15 @@ def team_trend_sentence(
     chances = [point.outlook.chances[zone][team] for point in compared]
     first, last = compared[0].stop, chances[-1]
     if len(compared) == 1:
-        return f"{_their(teams[team])} chance of {aim} is {format_chance(last)}."
+        return f"{possessive(teams[team])} chance of {aim} is {format_chance(last)}."
     when = f"since {first.phrase}" if first.number else "this season"
     story = f"{change_clause(teams[team], aim, chances[0], last)} {when}"
     start, end = chances[0].value, last.value
     if abs(end - start) < _FINE_SWING / 2 < min(end, 1 - end):
         then = f"in {first.phrase}" if first.number else "at the start"
-        story = f"{_their(teams[team])} chance of {aim} is {format_chance(last, 0)}, much as {then}"
+        story = (
+            f"{possessive(teams[team])} chance of {aim} is {format_chance(last, 0)}, much as {then}"
+        )
     if last.proved:
         settled = next(point for point in timeline if point.outlook.chances[zone][team].proved)
         return f"{story}, and was settled by {settled.stop.phrase}."
@@ -286,10 +288,10 @@ def change_clause(name: str, aim: str, before: Chance, after: Chance) -> str:
     old, new = (format_chance(each, int(abs(gain) < _FINE_SWING)) for each in (before, after))
     verb = "risen" if gain > 0 else "fallen"
     change = f"stayed at {new}" if old == new else f"{verb} from {old} to {new}"
-    return f"{_their(name)} chance of {aim} has {change}"
+    return f"{possessive(name)} chance of {aim} has {change}"
 
 
-def _their(name: str) -> str:
+def possessive(name: str) -> str:
     if name.endswith(("'s", "’s")):  # St Mary's.
         return name
     return f"{name}’" if name.endswith("s") else f"{name}’s"
