@@ -12,6 +12,7 @@ from runin.competition.rules import Rules
 from runin.competition.scenario import BASELINE, Scenario
 from runin.competition.schedule import Schedule
 from runin.competition.season import Season
+from runin.downloads.providers import OPENFOOTBALL, credit_of
 from runin.grammar import counted
 from runin.model.model_settings import ModelSettings
 from runin.project.last_seen import LastSeen
@@ -38,6 +39,12 @@ class Origin(Struct, frozen=True):
     partial_files: tuple[str, ...] = ()  # Read along with DataFrames, so they cannot be reloaded.
     evidence: tuple[str, ...] = ()  # The files that are read for the ratings alone.
     removed_evidence: tuple[str, ...] = ()  # Competitions that a reload must not bring back.
+    providers: tuple[str, ...] = ()  # The sources of what was downloaded, the season's own first.
+
+    @property
+    def credit(self) -> str:
+        """Credit the sources. A download that was saved without them is from openfootball."""
+        return credit_of(self.providers or (OPENFOOTBALL.id,) * bool(self.download))
 
 
 class Project(Struct, frozen=True):
