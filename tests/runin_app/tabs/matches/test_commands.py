@@ -24,12 +24,12 @@ def test_the_bar_says_which_scenario_is_shown_and_how(qtbot, view, bar, keys, se
     document = view.document
     keys("50", Key.Key_Return)
     held = settle(document)
-    assert (bar.choice.currentText(), bar.summary.text()) == ("What-if", "1 what-if, ratings held")
-    qtbot.keyClick(bar.learn, Key.Key_Space)
-    assert bar.summary.text() == "1 what-if, ratings learning"
+    assert (bar.choice.currentText(), bar.summary.text()) == ("What-if", "1 what-if")
+    view.window().run_command("whatif.learn")
+    assert bar.summary.text() == "1 what-if, changing the ratings too"
     assert settle(document).fit is not held.fit
     qtbot.keyClick(bar.choice, Key.Key_Up)
-    assert settle(document) is document.baseline and not bar.learn.isChecked()
+    assert settle(document) is document.baseline
     assert not any(row.edit for row in view.fixtures.lines)
 
 
@@ -57,7 +57,7 @@ def test_scenarios_are_duplicated_renamed_compared_and_deleted(qtbot, window, vi
         points = dict(zip(fresh.teams, fresh.mean_points, strict=True))
         assert {row[0]: row[column] for row in table.rows} == points
     window.run_command("scenario.delete")
-    assert (bar.choice.count(), bar.choice.currentText()) == (2, "Baseline")
+    assert (bar.choice.count(), bar.choice.currentText()) == (2, "No what-ifs")
     window.run_command("edit.undo")
     assert window.document.project == project
 
