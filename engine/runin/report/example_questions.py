@@ -3,7 +3,7 @@
 import math
 
 from runin.analysis.events.conditions import ANY_TEAM, Condition, Question, Subject
-from runin.analysis.events.predicates import InZone, Reaches, Threshold
+from runin.analysis.events.predicates import UNBEATEN, InZone, Reaches, Threshold
 from runin.analysis.events.question_terms import QuestionTerms
 from runin.analysis.zone_targets import usual_zone
 from runin.report.club_looks import prose_names
@@ -42,6 +42,6 @@ def example_questions(forecast: Forecast, terms: QuestionTerms, team: str) -> di
     unbeaten = [row.team for row in forecast.table if not row.losses]
     if unbeaten and rules.has_table and not rules.title_knockout:
         who = team if team in unbeaten else unbeaten[0]
-        staying = Condition(Subject((who,)), Threshold("losses", "=", 0))
+        staying = Condition(Subject((who,)), UNBEATEN)
         examples[f"{names[who]} unbeaten"] = Question((staying,))
     return examples

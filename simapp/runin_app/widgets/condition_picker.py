@@ -12,11 +12,10 @@ from runin.analysis.events.predicates import (
     PLACE_RELATIONS,
     RELATIONS,
     RESULT_VERBS,
+    UNBEATEN,
     Above,
     HasResult,
-    InZone,
     Predicate,
-    Reaches,
     Threshold,
 )
 from runin.analysis.events.question_terms import QuestionTerms
@@ -70,13 +69,15 @@ class ConditionPicker(QWidget):
         self.who: Choice[Subject] = Choice("Who")
         self.negated = Choice("Will or will not", {"will": False, "will not": True})
         # An entry is a whole predicate, or else the kind of one that other pickers complete.
-        self.what: Choice[InZone | Reaches | str] = Choice("What")
+        self.what: Choice[Predicate | str] = Choice("What")
         self.place: Choice[int] = Choice("Place")
         beyond = {text.strip() or "exactly": each for each, text in PLACE_RELATIONS.items()}
         self.place_relation = Choice("Or higher or lower", beyond)
         self.relation = Choice("At least or at most", {v: k for k, v in RELATIONS.items()})
         self.number = QSpinBox(minimum=-_MOST, maximum=_MOST)
         self.number.setAccessibleName("Number")
+        matches_each = 2 * len(terms.season.table_matches) // len(terms.season.teams)
+        self.number.setValue(matches_each * terms.rules.win * 2 // 3)  # A strong team's points.
         self.measure = Choice("Of what", {plural: key for key, (_, plural) in MEASURES.items()})
         self.rival: Choice[str] = Choice("Rival")
         self.match: Choice[HasResult] = Choice("Match")
@@ -122,7 +123,7 @@ class ConditionPicker(QWidget):
                 self.what.choose("place")
                 self.place.choose(number)
                 self.place_relation.choose(relation)
-            case Threshold(measure, relation, number):
+            case Threshold(measure, relation, number) if predicate != UNBEATEN:
                 self.what.choose("total")
                 self.relation.choose(relation)
                 self.measure.choose(measure)
@@ -161,9 +162,9 @@ class ConditionPicker(QWidget):
         """Fill and show the pickers that depend on who and what is chosen."""
         terms, teams = self._terms, self.who.value.teams
         rules, season = terms.rules, terms.season
-        kinds: dict[str, InZone | Reaches | str] = {e.phrase(rules, {}): e for e in terms.endings}
+        kinds: dict[str, Predicate | str] = {e.phrase(rules, {}): e for e in terms.endings}
         if rules.has_table:
-            kinds |= {"finish…": "place", "end with…": "total"}
+            kinds |= {"stay unbeaten": UNBEATEN, "finish…": "place", "end with…": "total"}
         kinds[Above("").phrase(rules, {}).rstrip() + "…"] = "above"
         self.what.offer(kinds | {f"{verb}…": result for result, verb in RESULT_VERBS.items()})
         self.place.offer({ordinal(place): place for place in range(1, season.place_count + 1)})

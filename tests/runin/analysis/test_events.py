@@ -150,11 +150,13 @@ def test_the_standard_error_matches_the_spread_over_seeds():
     forecast = run.simulate(replace(setup, runs=2000))
     top, second = (forecast.teams[each] for each in forecast.order[:2])
     questions = ([f"{top}: Title"], []), ([f"{second}: above {top}"], [f"{second}: wins next"])
-    forecasts = [run.simulate(replace(setup, runs=4000, seed=seed)) for seed in range(50)]
-    for question in questions:
-        answers = [ask(each, *question) for each in forecasts]
-        spread = np.std([each.chance.value for each in answers], ddof=1)
-        assert 0.75 < np.mean([each.standard_error for each in answers]) / spread < 1.4
+    answers = []
+    for seed in range(50):
+        forecast = run.simulate(replace(setup, runs=50_000, seed=seed))
+        answers.append([ask(forecast, *question) for question in questions])
+    for same in zip(*answers, strict=True):
+        spread = np.std([each.chance.value for each in same], ddof=1)
+        assert 0.75 < np.mean([each.standard_error for each in same]) / spread < 1.35
 
 
 @pytest.mark.parametrize("rules", [DOUBLE, SPLIT, Rules().with_table(meetings=1)])

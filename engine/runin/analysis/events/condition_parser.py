@@ -8,6 +8,7 @@ from contextlib import suppress
 from runin.analysis.events.conditions import ANY_TEAM, NO_TEAM, Condition, Question, Subject
 from runin.analysis.events.predicates import (
     MEASURES,
+    UNBEATEN,
     Above,
     HasResult,
     Predicate,
@@ -144,7 +145,7 @@ def _named_tests(terms: QuestionTerms) -> dict[str, Predicate]:
         name = zone.zone.name
         names += ((f"{verb} {name}", zone) for verb in ("in", "reaches", "wins"))
         names.append((_OTHER_ZONE_NAMES.get(_key(name), name), zone))
-    names.append(("unbeaten", Threshold("losses", "=", 0)))
+    names.append(("unbeaten", UNBEATEN))
     return {_key(name): predicate for name, predicate in reversed(names)}
 
 
@@ -174,7 +175,7 @@ def _match_result(
         venue = re.fullmatch(r"(.+?) (?:at )?(home|away)", text, re.I)
         name, side = (text, "") if text in terms.season.teams or not venue else venue.groups()
         pair = {team, opponent := terms.season.find_team(name)}
-        matches = [m for m in matches if {*m.match.pair} == pair and side.lower() in ("", m.side)]
+        matches = [m for m in matches if {*m.match.pair} == pair and side.lower() in ("", m.venue)]
         which = f" against {opponent}{f' ({side})' if side else ''}"
     if not matches:
         raise InputError(f"{team} have no listed match left{which}.")

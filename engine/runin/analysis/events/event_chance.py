@@ -1,15 +1,13 @@
-"""Counts the seasons that answer a question, with a standard error that allows for their blocks."""
+"""Counts the simulated seasons that answer a question, and proves the answer where it can."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from runin.analysis.chance import Chance, proved_or_sampled
 from runin.analysis.events.conditions import Condition, Question, all_hold, verdict_of_all
+from runin.analysis.events.sampling_error import ClusterCounts
 from runin.progress import Progress, no_progress
 from runin.simulation.forecast import Forecast
 from runin.simulation.run import batches
@@ -17,8 +15,6 @@ from runin.simulation.simulated_seasons import SimulatedSeasons
 
 if TYPE_CHECKING:
     from runin.analysis.clinching.proofs import Proofs
-
-FEWEST_SEASONS = 30  # With fewer that meet the given conditions, a share is too rough to quote.
 
 
 @dataclass(frozen=True)
@@ -44,33 +40,17 @@ def counted_batches(
 def event_chance(
     question: Question, played: Iterable[SimulatedSeasons], prove: Callable[[], "Proofs"]
 ) -> EventChance:
-    """Answer a question from these batches. `prove` is called only if the answer may be certain.
-
-    The standard error is that of a ratio estimator under cluster sampling. Seasons that share a
-    rating sample are dependent, and so are a sample and its mirror image, which comes next. A
-    cluster is therefore two blocks.
-    """
-    sums, products, runs, clusters = np.zeros(2, np.int64), np.zeros((2, 2), np.int64), 0, 0
+    """Answer a question from these batches. `prove` is called only if all seasons agree."""
+    counts, runs = ClusterCounts(), 0
     for batch in played:
         given = all_hold(question.given, batch)
-        starts = np.arange(0, batch.size, 2 * batch.rating_samples.block_length)
-        flags = given & all_hold(question.that, batch), given
-        counts = np.add.reduceat(flags, starts, axis=1, dtype=np.int64)
-        sums += counts.sum(axis=1)
-        products += counts @ counts.T
-        runs, clusters = runs + batch.size, clusters + len(starts)
+        counts.add(given & all_hold(question.that, batch), given, batch.rating_samples)
+        runs += batch.size
         del batch  # This frees it before the next batch is allocated.
-    hits, seasons = sums.tolist()
+    hits, seasons = counts.hits, counts.seasons
     if 0 < hits < seasons:
-        share = hits / seasons
-        if min(seasons, clusters) < FEWEST_SEASONS:  # Too few to measure their spread.
-            variance = share * (1 - share) / seasons
-        else:
-            residual = np.array([1, -share])
-            variance = residual @ products @ residual * clusters / (clusters - 1) / seasons**2
-        return EventChance(
-            question, runs, seasons, hits, Chance(share), math.sqrt(max(variance, 0))
-        )
+        chance = Chance(hits / seasons)
+        return EventChance(question, runs, seasons, hits, chance, counts.standard_error)
     proofs = prove()
     if not seasons:
         never = next((each for each in question.given if each.verdict(proofs) is False), None)

@@ -88,7 +88,7 @@ class Threshold:
         bound = RELATIONS[self.relation]
         if self.measure == "goal difference":
             return f"end with a goal difference of {bound} {self.number:+}{period}"
-        if (self.measure, self.number) == ("losses", 0) and self.relation != ">=":
+        if self == UNBEATEN:
             return f"stay unbeaten{period}"
         verb = "have" if period else "end with"
         return f"{verb} {bound} {counted(self.number, *MEASURES[self.measure])}{period}"
@@ -135,9 +135,10 @@ class Reaches:
         stage = self.stage
         if self.round == len(stage.rounds):
             return "win the title" if stage.decides_title else f"win {round_phrase(stage.name)}"
-        name = stage.rounds[self.round]
-        is_plain = stage.decides_title or name == stage.name
-        return f"reach {round_phrase(name)}{'' if is_plain else f' of {round_phrase(stage.name)}'}"
+        name, knockout = round_phrase(stage.rounds[self.round]), round_phrase(stage.name)
+        if stage.decides_title:
+            return f"reach {name}"
+        return f"reach {name} of {knockout}" if len(stage.rounds) > 1 else f"reach {knockout}"
 
 
 @dataclass(frozen=True)
@@ -173,14 +174,20 @@ class HasResult:
             return "draw"
         return self.side if self.result == "win" else OTHER_SIDE[self.side]
 
+    @property
+    def venue(self) -> Side:
+        """Where the team plays. A host nation is at home even if it is named second."""
+        return OTHER_SIDE[self.side] if self.match.away_is_host else self.side
+
     def opponent(self, names: Names) -> str:
         """Name the other team, with the venue and the date that single out this match."""
         match = self.match
         name = match.away if self.side == "home" else match.home
-        venue = " at home" if (self.side == "home") != match.away_is_host else " away"
-        day = f" on {day_and_month(match.date)}" if match.date else ""
-        again = f" (meeting {match.meeting})" if match.meeting > 1 and not day else ""
-        return f"{names.get(name, name)}{'' if match.neutral else venue}{day}{again}"
+        venue = " at home" if self.venue == "home" else " away"
+        when = f" on {day_and_month(match.date)}" if match.date else ""
+        if not (when or match.knockout) and match.meeting > 1:
+            when = f" (match {match.meeting})"
+        return f"{names.get(name, name)}{'' if match.neutral else venue}{when}"
 
     def holds(self, batch: SimulatedSeasons, teams: Sequence[int]) -> Flags:
         if self.match.played:
@@ -202,6 +209,8 @@ class HasResult:
 
 
 Predicate = Threshold | InZone | Reaches | Above | HasResult
+
+UNBEATEN = Threshold("losses", "=", 0)
 
 
 def _proved_range(measure: str, proofs: "Proofs", team: int) -> tuple[int, int]:

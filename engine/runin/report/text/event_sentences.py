@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from runin.analysis.events.conditions import Condition
-from runin.analysis.events.event_chance import FEWEST_SEASONS, EventChance
+from runin.analysis.events.event_chance import EventChance
 from runin.analysis.events.predicates import Above
+from runin.analysis.events.sampling_error import FEWEST_SEASONS
 from runin.grammar import counted
 from runin.report.club_looks import prose_names
 from runin.report.text.numbers import format_chance

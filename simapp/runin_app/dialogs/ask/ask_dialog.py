@@ -27,7 +27,7 @@ from runin_app.widgets.plain_text import Label, literal
 from runin_app.widgets.task import ProgressBar, run_task
 
 _MOST_CONDITIONS = 5  # In each list, so that both fit on a small screen.
-_WIDTH = 800
+_WIDTH = 850
 
 
 class ConditionList(QWidget):
@@ -103,7 +103,7 @@ class AskDialog(Form):
         self.job.refused.connect(self._show_problem)
         self.job.progressed.connect(self.progress.show)
         self.job.busy_changed.connect(self.progress.hide)
-        self.finished.connect(self.job.cancel)
+        self.finished.connect(lambda: self._use(None))  # So as not to keep an old forecast alive.
         document.forecast_changed.connect(self._follow)
         document.opened.connect(self._clear)
 
