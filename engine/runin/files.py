@@ -1,6 +1,7 @@
 """Locate the app's own files, and write files atomically without ever replacing a source."""
 
 import os
+import re
 import shutil
 import uuid
 import zlib
@@ -15,6 +16,7 @@ import platformdirs
 from runin.errors import InputError
 
 _DOCUMENTS = (".runin", ".toml")  # Projects and rules, which are edited by saving them again.
+_LONGEST_NAME = 200  # In bytes. File systems stop at 255.
 _sources: dict[object, tuple[Path, ...]] = {}
 
 
@@ -81,6 +83,12 @@ def abandon_writes(path: Path) -> None:
     with suppress(OSError):
         for draft in path.parent.glob(_draft_name(path, "*")):
             draft.unlink()
+
+
+def safe_file_name(name: str) -> str:
+    """Reduce a title to a name that every file system takes, and none reads as a path."""
+    words = re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", name).split()
+    return " ".join(words).encode(errors="ignore")[:_LONGEST_NAME].decode(errors="ignore")
 
 
 def _real_path(path: Path) -> Path:

@@ -1,7 +1,7 @@
 """Compares a forecast with an earlier one, and shares each change among its causes.
 
 The earlier forecast is turned into the later a step at a time, on the same random numbers: each
-result in playing order, then any deduction, and last the ratings. A cause is credited with what its
+result and deduction in order, and last the ratings. A cause is credited with what its
 steps moved, so the parts add up to the whole.
 """
 
@@ -178,7 +178,12 @@ def _steps(then: Setup, now: Setup, source: Season) -> Iterator[_Step]:
         yield _Step("what_ifs", then)
     last = then.season
     for cause, season in _seasons(then.season, now.season, source, now.rules):
-        season = structs.replace(season, deductions=then.season.deductions)
+        day = cause.date if isinstance(cause, Match) else None
+        due = (each for each in now.season.deductions if day and each.date and each.date <= day)
+        if made := [each for each in due if each not in last.deductions]:
+            last = structs.replace(last, deductions=(*last.deductions, *made))
+            yield _Step("deductions", structs.replace(then, season=last))
+        season = structs.replace(season, deductions=last.deductions)
         if (undrawn := _before_draw(season, last, now.rules)) is not None:
             yield _Step(cause, structs.replace(then, season=undrawn))
             cause = "draw"

@@ -18,7 +18,8 @@ def faults_of(project: Project) -> Iterator[str]:
     most = MAX_TABLE_TEAMS if is_one_table else MAX_TEAMS
     if not 2 <= len(project.season.teams) <= most:
         yield f"a competition like this has 2 to {most} teams, not {len(project.season.teams)}"
-    for season in (project.season, *project.history, *project.evidence):
+    seen = [project.last_seen.season] if project.last_seen else []
+    for season in (project.season, *project.history, *project.evidence, *seen):
         yield from (f"in season {season.label}, {fault}" for fault in _season_faults(season))
     if len({stage.name for stage in project.rules.knockouts}) < len(project.rules.knockouts):
         yield "two knockouts have one name"
@@ -27,10 +28,13 @@ def faults_of(project: Project) -> Iterator[str]:
     if project.active is not None and not 0 <= project.active < len(project.scenarios):
         yield f"the scenario to show, number {project.active + 1}, is not there"
     yield from _team_faults(project.season, [], (each.team for each in project.expectations))
-    for scenario in project.scenarios:
+    scenarios = [(project.season, each) for each in project.scenarios]
+    if project.last_seen:
+        scenarios.append((project.last_seen.season, project.last_seen.scenario))
+    for season, scenario in scenarios:
         fixtures = [edit.fixture for edit in scenario.edits]
         supposed = [each.team for each in scenario.nudges] + [a.team for a in scenario.advances]
-        faults = _team_faults(project.season, fixtures, supposed)
+        faults = _team_faults(season, fixtures, supposed)
         yield from (f'in scenario "{scenario.name}", {fault}' for fault in faults)
 
 

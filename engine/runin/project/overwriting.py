@@ -67,6 +67,7 @@ def losses(old: Project, new: Project) -> list[str]:
         *_choices(old, new),
         *_matches(old, new),
         *_evidence(old, new),
+        *(f'the export "{each.name}"' for each in old.exports if each not in new.exports),
     ]
 
 

@@ -24,6 +24,7 @@ from runin.competition.team_names import (
 )
 from runin.errors import InputError
 from runin.project.advances import has_round, overtaken
+from runin.project.comparison import with_last_seen
 from runin.project.editable_matches import known_season, possible_matches
 from runin.project.evidence_files import with_evidence, with_newer_evidence, without_evidence
 from runin.project.format_choice import with_format_updated
@@ -94,7 +95,8 @@ def reloaded(project: Project, reading: Reading) -> Reloaded:
     held = {each.competition for each in project.evidence}
     fresh = without_evidence(fresh, *{*project.origin.removed_evidence} - held)
     lines = (*_changes(project, fresh, pairing), *notes.lines, *stranded)
-    return Reloaded(replace(fresh, scenarios=scenarios), lines, tuple(notes.dropped))
+    fresh = with_last_seen(replace(fresh, scenarios=scenarios), project)
+    return Reloaded(fresh, lines, tuple(notes.dropped))
 
 
 def _on_source(project: Project, reading: Reading, notes: ReloadLog) -> Project:

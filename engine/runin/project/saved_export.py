@@ -11,7 +11,7 @@ from runin.simulation.setup import MAX_RUNS
 
 
 class SavedExport(Struct, frozen=True, omit_defaults=True):
-    """What to export, and under what name. It holds no folder, so it cannot choose where to write."""
+    """What to export, and under what name. It has no say in the folder."""
 
     name: str  # The file's name after the date. Its extension picks the format.
     kind: Literal["report", "table", "chart", "card", "seasons", "scorelines"] = "report"

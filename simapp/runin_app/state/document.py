@@ -14,6 +14,7 @@ from runin.files import protect_sources, release_sources
 from runin.project.project import Project
 from runin.project.source_files import source_files
 from runin.simulation.forecast import Forecast
+from runin_app.state.change_tracker import ChangeTracker
 from runin_app.state.forecaster import Forecaster
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ class Document(QObject):
     project_changed = Signal()
     forecast_changed = Signal()
     proofs_changed = Signal()
+    moves_changed = Signal()  # `tracker` has found what moved since an earlier forecast.
     selection_changed = Signal()
     file_changed = Signal()  # The path or the saved state changed.
 
@@ -40,6 +42,8 @@ class Document(QObject):
         self.forecaster = Forecaster(self)
         self.forecaster.forecast_changed.connect(self.forecast_changed)
         self.forecaster.proofs_changed.connect(self.proofs_changed)
+        self.tracker = ChangeTracker(self.forecaster)
+        self.tracker.changed.connect(self.moves_changed)
         self.path: Path | None = None
         self.stored: Project | None = None  # What `path` held when it was last read or saved.
         self._owner = owner = object()
@@ -60,6 +64,8 @@ class Document(QObject):
         self._team: str | None = None
         self._zone: str | None = None
         self.fixture: Fixture | None = None
+        self._before_entries = project
+        self.tracker.since = "last"
         self.forecaster.clear()
         self.opened.emit()
         self._emit_changed()
@@ -78,6 +84,7 @@ class Document(QObject):
         """
         if project == self.project:
             return
+        project = self._with_last_seen(project)
         if merge is not None and merge == self._merging:
             self._done.pop()
         self._merging = merge if project != self.project else None
@@ -167,6 +174,18 @@ class Document(QObject):
             self.fixture = fixture
             self.selection_changed.emit()
 
+    def _with_last_seen(self, project: Project) -> Project:
+        """Compare whatever is entered with the project as it was opened, or last reloaded."""
+        old = self.project
+        if project.last_seen != old.last_seen or project.season.teams != old.season.teams:
+            self._before_entries, self.tracker.since = project, "last"
+        elif project.season != old.season:
+            from runin.project.comparison import with_last_seen
+
+            start = self._before_entries
+            return with_last_seen(replace(project, last_seen=start.last_seen), start)
+        return project
+
     def _protect_sources(self) -> None:
         """Protect the source files from overwriting. Earlier ones stay protected, for Undo."""
         origin = self.project.origin
@@ -176,6 +195,8 @@ class Document(QObject):
 
     def _move_step(self, source: list[UndoStep], target: list[UndoStep]) -> None:
         target.append(source.pop())
+        if not any(step.project is self._before_entries for step in self._done):
+            self._before_entries = self.project
         self.end_merge()
         self._emit_changed()
 

@@ -31,6 +31,7 @@ STOPPED = "The forecast was stopped."
 
 
 class Forecaster(QObject):
+    requested = Signal()
     forecast_changed = Signal()
     proofs_changed = Signal()
 
@@ -73,6 +74,7 @@ class Forecaster(QObject):
         self._project, self._drafting = project, draft
         self._rest.stop()
         self.proof_job.cancel()
+        self.requested.emit()
         if draft:
             project = replace(project, runs=min(project.runs, DRAFT_RUNS))
         self.job.start(partial(_forecasts, project, self.results))
@@ -83,8 +85,8 @@ class Forecaster(QObject):
 
     def shut_down(self) -> None:
         self._rest.stop()
-        self.job.cancel()
-        self.proof_job.cancel()
+        for job in self.findChildren(Job):
+            job.cancel()
 
     def clear(self, problem: str = "") -> None:
         """Take the figures away, as they no longer describe the project."""

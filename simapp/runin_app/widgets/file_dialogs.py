@@ -1,17 +1,14 @@
 """The file dialog that asks where to save."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from runin.files import check_not_source
+from runin.files import check_not_source, safe_file_name
 from runin.progress import Cancelled
 from runin_app.state.settings import last_folder, remember_folder
 from runin_app.widgets import messages
-
-_LONGEST_NAME = 200  # In bytes. File systems stop at 255.
 
 
 def ask_where_to_save(
@@ -26,7 +23,7 @@ def ask_where_to_save(
     default = next(iter(kinds))
     if isinstance(suggestion, str):
         # With several kinds, a suggested suffix would outlast a change of filter.
-        suggestion = last_folder() / (_file_name(suggestion) + default * (len(kinds) == 1))
+        suggestion = last_folder() / (safe_file_name(suggestion) + default * (len(kinds) == 1))
     chosen, kind = QFileDialog.getSaveFileName(parent, title, str(suggestion), ";;".join(filters))
     if not chosen:
         raise Cancelled
@@ -38,8 +35,3 @@ def ask_where_to_save(
         raise Cancelled
     remember_folder(path)
     return path
-
-
-def _file_name(name: str) -> str:
-    words = re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", name).split()
-    return " ".join(words).encode(errors="ignore")[:_LONGEST_NAME].decode(errors="ignore")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from runin.project.saved_export import SavedExport
 from runin.report.catalogue import CHARTS, TABLES, Item
 from runin_app.dialogs.export.save_export import PICTURES
 
@@ -43,6 +44,15 @@ class ExportChoice:
 
     def uses_zone(self, *, has_team: bool) -> bool:
         return self.item.heeds_zone if self.item else has_team
+
+    def saved_as(self, name: str) -> SavedExport:
+        """Return this choice in the form that a project keeps."""
+        if self.kind == "seasons" or self.kind == "scorelines":
+            return SavedExport(name, self.kind)
+        items = CHARTS if self.kind == "picture" else TABLES
+        if key := next((key for key, item in items.items() if item is self.item), None):
+            return SavedExport(name, "chart" if self.kind == "picture" else "table", key)
+        return SavedExport(name)
 
     @property
     def is_of_seasons(self) -> bool:

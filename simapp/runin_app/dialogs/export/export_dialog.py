@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QWidget
 
+from runin.competition.rules import Zone
 from runin.competition.scenario import BASELINE
 from runin.competition.zones import zones_for
 from runin.export.seasons_csv import write_seasons
@@ -30,6 +32,7 @@ from runin_app.dialogs.export.export_choices import (
     ExportChoice,
 )
 from runin_app.dialogs.export.export_preview import ExportPreview
+from runin_app.dialogs.export.routine_tick import RoutineTick
 from runin_app.dialogs.export.snapshot import Snapshot
 from runin_app.state.document import Document
 from runin_app.widgets.buttons import Segmented, button
@@ -70,6 +73,7 @@ class ExportDialog(Form):
             Label(tone="muted", wrap=True),
         )
         self.preview = ExportPreview()
+        self.repeat = RoutineTick(document)
         self.copy_button = button("Copy", self.copy)
         self.save_button = button("Save…", self.save, primary=True)
         right = column(
@@ -78,7 +82,8 @@ class ExportDialog(Form):
             (self.preview, 1),
             Rule(),
             row(
-                self.format, None, button("Close", self.reject), self.copy_button, self.save_button
+                *(self.format, self.repeat, None),
+                *(button("Close", self.reject), self.copy_button, self.save_button),
             ),
         )
         self.setLayout(row(self.what, (right, 1), gap=theme.MARGIN))
@@ -119,6 +124,15 @@ class ExportDialog(Form):
             save_export.announce(self, f"Saved {path.name}")
         else:
             save_export.write(self, path, partial(_export_report, subject, choice, suffix))
+        zone = self._zone()
+        export = replace(
+            choice.saved_as(path.name),
+            team=self._team(),
+            zone=zone and zone.name,
+            scenario=self.scenario.currentText() if self.scenario.currentIndex() else None,
+            seasons=self.count.value() if choice.is_of_seasons else 1,
+        )
+        self.repeat.remember(export)
         self.accept()
 
     def copy(self) -> None:
@@ -191,10 +205,14 @@ class ExportDialog(Form):
     def _uses_zone(self) -> bool:
         return self.choice.uses_zone(has_team=self._team() is not None)
 
+    def _zone(self) -> Zone | None:
+        return self._zones[self.zone.currentIndex()] if self._uses_zone() else None
+
     def _subject(self) -> Callable[[Progress], ReportContext]:
         scenario = self._scenarios[self.scenario.currentIndex()]
-        zone = self._zones[self.zone.currentIndex()] if self._uses_zone() else None
-        return partial(self._snapshot.subject, scenario=scenario, team=self._team(), zone=zone)
+        return partial(
+            self._snapshot.subject, scenario=scenario, team=self._team(), zone=self._zone()
+        )
 
     def _file_name(self) -> str:
         project, scenario = self._snapshot.project, self.scenario

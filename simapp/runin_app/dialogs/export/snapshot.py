@@ -15,7 +15,7 @@ class Snapshot:
     """Created on the UI thread and used on a worker. It never exports a stale or draft result."""
 
     def __init__(self, document: Document) -> None:
-        self.project = document.project
+        self.project, self._since = document.project, document.tracker.since
         self._known = list(document.forecaster.results or ())
 
     def subject(
@@ -36,4 +36,4 @@ class Snapshot:
         proofs = result.prove(part_of(progress, 1, 2))
         if nearest is None or result.simulation is not nearest.simulation:
             self._known = [result, *self._known[-2:]]
-        return report_context(self.project, result.simulation, proofs, team, zone)
+        return report_context(self.project, result.simulation, proofs, team, zone, self._since)

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from runin.progress import Cancelled
 from runin.project.reload import Reloaded, reloaded_from
+from runin.project.source_files import with_moved_files
+from runin.report.text.change_sentences import changes_headline
 from runin_app.state.menu_advice import advised_notes
 from runin_app.state.settings import last_folder
 from runin_app.widgets import messages
@@ -23,6 +25,7 @@ def reload_results(window: DocumentWindow, choose: bool = False) -> None:
     if project.origin.download is not None and not choose:
         window.run_command("league.refresh")
         return
+    project = with_moved_files(project, window.document.path)
     files = project.origin.files
     if choose or not files or not all(Path(file).is_file() for file in files):
         files = _chosen_files(window)
@@ -46,7 +49,11 @@ def apply_reload(window: DocumentWindow, description: str, outcome: Reloaded) ->
         question = "The newer results would drop some of your work. Take them in?"
         if messages.ask(window, question, ["Take them in"], "\n\n".join(lines)) is None:
             raise Cancelled
+    is_news = outcome.project.last_seen != window.document.project.last_seen
     window.document.edit(description, outcome.project)
+    if is_news:
+        count = outcome.notes[0]
+        window.document.tracker.tell(lambda c: window.show_status(f"{count} {changes_headline(c)}"))
 
 
 def show_changes(parent: QWidget, outcome: str, changes: Sequence[str]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
 from runin.report.palette import heat
@@ -15,6 +15,7 @@ from runin_app.widgets.heat_cells import tint
 from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, fitted_name, signed, write
 
 MEAN_WIDTH, END_WIDTH, SHORTEST_BAR, NARROWEST_LABELLED = 42, 24, 50, 17
+LEAST_ARROW, BOLD_ARROW = 0.02, 0.1  # Smaller moves are only told on pointing.
 
 
 class RowPainter:
@@ -158,6 +159,23 @@ class RowPainter:
         self._painter.drawText(cell.adjusted(0, 0, -5, 0), RIGHT, text)
         if row.own_hands[number] or chance == CERTAIN:
             self._painter.drawText(cell.adjusted(2, 0, 0, 0), LEFT, "✓" if chance.proved else "•")
+        if (move := row.moves[number]) and abs(move.difference) >= LEAST_ARROW:
+            text_left = cell.right() - 4 - self._painter.fontMetrics().horizontalAdvance(text)
+            self._arrow(
+                QPointF(text_left - 5, cell.top() + cell.height() / 2), move.difference, ink
+            )
+
+    def _arrow(self, centre: QPointF, difference: float, ink: QColor) -> None:
+        """Draw a small triangle in the figure's own colour, and fainter for a lesser move."""
+        painter, tip = self._painter, QPointF(0, -2.5 if difference > 0 else 2.5)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setOpacity(0.9 if abs(difference) >= BOLD_ARROW else 0.45)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(ink)
+        corners = [centre - tip + QPointF(across, 0) for across in (-3, 3)]
+        painter.drawPolygon([centre + tip, *corners])
+        painter.restore()
 
     def _places(self, row: Row, cells: Sequence[QRect]) -> None:
         painter = self._painter

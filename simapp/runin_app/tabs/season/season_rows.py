@@ -5,12 +5,16 @@ from dataclasses import dataclass, replace
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from msgspec import structs
+
 from runin.competition.rules import Zone
+from runin.grammar import ordinal
 from runin.report.projection import ProjectedRow, projected_rows
 from runin.report.tables.forecast_tables import place_colour
 from runin.simulation.forecast import Forecast
 
 if TYPE_CHECKING:
+    from runin.analysis.changes import Change, Changes
     from runin.analysis.clinching.proofs import Proofs
 
 # "mean" is "projected" without its range. "name" is "team" without its record in the table.
@@ -41,6 +45,7 @@ class Row(ProjectedRow):
     """A row of the projected table, with the marks that only this tab shows."""
 
     own_hands: Sequence[bool]  # By zone.
+    moves: "Sequence[Change | None]"  # By zone: any clear change since the earlier forecast.
     final: Final | None
     baseline: "Row | None"  # While a what-if is on.
 
@@ -50,6 +55,7 @@ class Row(ProjectedRow):
             self,
             zones=[self.zones[number] for number in numbers],
             own_hands=[self.own_hands[number] for number in numbers],
+            moves=[self.moves[number] for number in numbers],
             baseline=self.baseline and self.baseline.with_zones(numbers),
         )
 
@@ -77,6 +83,7 @@ class Sheet:
     place_colours: Sequence[str] = ()
     tiebreaks: Sequence[str] = ()  # The rules that part level teams, each a footnote.
     title: str = ""  # Of a group.
+    changes: "Changes | None" = None
 
     @property
     def first_place(self) -> int:
@@ -113,16 +120,26 @@ def sheet_of(
     baseline_proofs: "Proofs | None",
     own_hands: Collection[tuple[int, int]],
     finals: Mapping[str, Final],
+    changes: "Changes | None" = None,
 ) -> Sheet:
     is_what_if = baseline is not None and not forecast.setup.scenario.is_empty
     before = _rows(baseline, baseline_proofs, (), finals, {}) if baseline and is_what_if else {}
     rows = _rows(forecast, proofs, own_hands, finals, before)
+    moves = {(move.team, move.zone): move for move in (changes.moves if changes else ())}
+    rows = (
+        {
+            team: replace(row, moves=[moves.get((team, zone)) for zone in forecast.zones])
+            for team, row in rows.items()
+        }
+        if moves
+        else rows
+    )
     places = range(forecast.season.place_count)
     own_zones = [zone for zone in forecast.zones if not zone.table]
     rules = (row.decided_by for row in forecast.table if row.decided_by and row.played)
     return Sheet(
         rows=list(rows.values()),
-        zones=forecast.zones,
+        zones=[_titled(zone, forecast) for zone in forecast.zones],
         fields=[
             *map(Field, LEADING),
             *(Field("zone", number) for number in range(len(forecast.zones))),
@@ -130,7 +147,20 @@ def sheet_of(
         ],
         place_colours=[place_colour(own_zones, place + 1) for place in places],
         tiebreaks=list(dict.fromkeys(rules)),
+        changes=changes,
     )
+
+
+def _titled(zone: Zone, forecast: Forecast) -> Zone:
+    """Add the places to a zone that is named like a knockout round, so as to tell the two apart."""
+    rounds = (each.name.casefold() for each in forecast.zones if each.round is not None)
+    if zone.round is None and any(zone.name.casefold() in name for name in rounds):
+        return structs.replace(zone, name=f"{zone.name} ({places_text(zone, '–')})")
+    return zone
+
+
+def places_text(zone: Zone, joiner: str) -> str:
+    return joiner.join(dict.fromkeys(map(ordinal, zone.places)))
 
 
 def _rows(
@@ -147,6 +177,7 @@ def _rows(
                 (row.index, zone) in own_hands and chance.value >= NEGLIGIBLE
                 for zone, chance in enumerate(row.zones)
             ],
+            moves=[None] * len(row.zones),
             final=finals.get(row.team),
             baseline=baseline.get(row.team),
         )

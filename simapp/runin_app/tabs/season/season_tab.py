@@ -1,6 +1,7 @@
 """The Season tab: the tables as they stand, any bracket, and where each team may finish."""
 
 from functools import lru_cache, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -29,10 +30,13 @@ from runin_app.tabs.season.season_pages import Page, opening_page, pages_of
 from runin_app.tabs.season.season_rows import Final, Sheet, sheet_of
 from runin_app.tabs.season.small_tables import SmallTables
 from runin_app.tabs.view import View
-from runin_app.widgets.buttons import Segmented
+from runin_app.widgets.buttons import Segmented, link
 from runin_app.widgets.layout import column, row
-from runin_app.widgets.plain_text import Label
+from runin_app.widgets.plain_text import Label, literal
 from runin_app.widgets.table_view import copy_table
+
+if TYPE_CHECKING:
+    from runin.analysis.changes import Changes
 
 EXPORTS = {
     "Copy as a picture": "export.copy_season_picture",
@@ -52,6 +56,8 @@ class SeasonView(View):
         self.switch = Segmented("Part of the competition")
         self.grid, self.tables, self.bracket = SeasonGrid(), SmallTables(), BracketView()
         self.key = Key()
+        self.since_link = link("", partial(self._request, "view.changes"))
+        self.since_link.setFont(theme.font("small"))
         self.pages: list[Page] = []
         self._chosen: str | None = None  # The title of the page that the user asked for.
         self._drawn: object = None
@@ -59,10 +65,11 @@ class SeasonView(View):
         top.setAlignment(self.switch, Qt.AlignmentFlag.AlignTop)
         views = self.grid, self.tables, self.bracket
         shares = zip(views, (1000, 1000, 1600), strict=True)
-        self.setLayout(column(top, *shares, self.key, None, gap=3))
+        foot = row((self.key, 1), self.since_link, gap=theme.GAP)
+        self.setLayout(column(top, *shares, foot, None, gap=3))
         self.headline.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.headline.setContentsMargins(0, 0, 0, 5)
-        for widget in (self.switch, self.tables, self.bracket):
+        for widget in (self.switch, self.tables, self.bracket, self.since_link):
             widget.hide()
         for view in views:
             view.team_selected.connect(document.select_team)
@@ -70,6 +77,7 @@ class SeasonView(View):
         self.switch.chosen.connect(self._choose)
         self.bracket.advanced.connect(self._advance)
         document.opened.connect(self._forget)
+        document.moves_changed.connect(self.invalidate)
         copy_all, copy_headline = QAction("Copy table", self), QAction("Copy headline", self)
         copy_all.setShortcut(QKeySequence.StandardKey.Copy)
         copy_all.triggered.connect(lambda: copy_table(self.table()))
@@ -93,7 +101,7 @@ class SeasonView(View):
         self.switch.set_index(self.pages.index(page))
         self.switch.setVisible(len(self.pages) > 1)
         proofs = document.proofs, document.forecaster.baseline_proofs
-        drawn = forecast, proofs, document.forecaster.own_hands, page
+        drawn = forecast, proofs, document.forecaster.own_hands, page, self._changes()
         if drawn != self._drawn:
             self._drawn = drawn
             self.headline.setText(headline(forecast, document.baseline, *proofs))
@@ -143,8 +151,18 @@ class SeasonView(View):
             else:
                 self.tables.show_sheet(sheet)
         self.key.explain(sheet, "      ".join(filter(None, keys)))
+        if changes := self._changes():
+            text = "▲▼ Since" if changes.moves and page.kind != "bracket" else "What changed since"
+            self.since_link.setText(literal(f"{text} {changes.since}…"))
+        self.since_link.setVisible(changes is not None and bool(forecast.season.results))
         for view in views:
             view.show()
+
+    def _changes(self) -> "Changes | None":
+        """Return what the arrows show. Under what-ifs, the purple figures take their place."""
+        forecast = self.document.forecast
+        is_plain = forecast is not None and forecast.setup.scenario.is_empty
+        return self.document.tracker.changes if is_plain else None
 
     def _show_bracket(self, forecast: Forecast, stage: KnockoutStage) -> None:
         proofs = self.document.proofs
@@ -161,7 +179,7 @@ class SeasonView(View):
         scenario = forecast.setup.scenario
         is_unchanged = page.kind == "groups" and not (scenario.edits or scenario.nudges)
         baseline = None if is_unchanged or scenario.is_empty else document.baseline
-        whole = sheet_of(forecast, baseline, *proofs, own_hands, finals)
+        whole = sheet_of(forecast, baseline, *proofs, own_hands, finals, self._changes())
         if page.kind == "rounds" and page.stage:
             before = rounds_rows(baseline, page.stage, proofs[1]) if baseline else []
             shown = rounds_rows(forecast, page.stage, proofs[0])
@@ -183,7 +201,9 @@ class SeasonView(View):
         before = self.document.project
         after = with_advance(before, team, round_name)
         is_new = set(after.scenario.advances) - set(before.scenario.advances)
-        self.document.edit(f"{'Pin' if is_new else 'Unpin'} {team} in the {round_name}", after)
+        self.document.edit(
+            f"{'Pick' if is_new else 'Clear the pick of'} {team} in the {round_name}", after
+        )
 
     def _forget(self) -> None:
         self._chosen = self._drawn = None

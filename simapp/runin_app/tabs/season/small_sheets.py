@@ -1,5 +1,6 @@
 """Builds the sheets of a tournament: its groups, its rounds, and an aggregate table's zones."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -31,7 +32,7 @@ def groups(whole: Sheet, stage: KnockoutStage | None) -> Sheet:
         own = [n for n, zone in enumerate(whole.zones) if not zone.table]
         return whole.with_zones(own, _GROUP_COLUMNS)
     sheet = whole.with_zones(first_round, _GROUP_COLUMNS)
-    entrants, group_count = len(stage.ties_from(0)) + 1, len({row.group for row in whole.rows})
+    entrants, group_count = _entrants(stage, 0), len({row.group for row in whole.rows})
     # Where only the best holders of a place go through, it has the paler colour.
     usual = {
         place: BLUE if place * group_count <= entrants else SKY for place in stage.entry_places
@@ -55,7 +56,7 @@ def aggregate(whole: Sheet, table: TableStage) -> Sheet:
 
     # A row's record is of this tournament alone.
     record = () if table.adds_earlier_tournament else _GROUP_COLUMNS[2:]
-    return _chances(sorted(sheet.rows, key=prospects), sheet.zones, record)
+    return _chances(whole, sorted(sheet.rows, key=prospects), sheet.zones, record)
 
 
 def rounds(
@@ -64,19 +65,26 @@ def rounds(
     """List every team's chance of each round. A round that all have reached is left out."""
     names = [name for name in stage.rounds if any(row.reaches[name].value < 1 for row in shown)]
     last = Zone(TITLE if stage.decides_title else "Winners", NO_PLACES, GOLD, round=len(names))
-    zones = [*(Zone(name, NO_PLACES, BLUE, round=n) for n, name in enumerate(names)), last]
+    # A team that enters in a later round has got at least this far.
+    ties = Counter(tie.round for tie in stage.ties)
+    skipped = {name for n, name in enumerate(stage.rounds) if _entrants(stage, n) > 2 * ties[name]}
+    titles = [name + " or a bye" * (name in skipped) for name in names]
+    zones = [*(Zone(title, NO_PLACES, BLUE, round=n) for n, title in enumerate(titles)), last]
+    wanted = [*map(stage.rounds.index, names), len(stage.rounds)] if stage.decides_title else []
     rows, before = {row.team: row for row in whole.rows}, {each.team: each for each in baseline}
 
     def filled(chances: RoundsRow, earlier: RoundsRow | None) -> Row:
+        moves = {move.zone.round: move for move in rows[chances.team].moves if move}
         return replace(
             rows[chances.team],
             zones=[*(chances.reaches[name] for name in names), chances.wins],
             own_hands=[False] * len(zones),
+            moves=[moves.get(number) for number in wanted] or [None] * len(zones),
             final=None,
             baseline=filled(earlier, None) if earlier else None,
         )
 
-    return _chances([filled(each, before.get(each.team)) for each in shown], zones)
+    return _chances(whole, [filled(each, before.get(each.team)) for each in shown], zones)
 
 
 def chances_table(title: str, zones: Sequence[Zone], rows: Sequence[Row]) -> Table:
@@ -85,11 +93,18 @@ def chances_table(title: str, zones: Sequence[Zone], rows: Sequence[Row]) -> Tab
     return Table(title, columns, cells)
 
 
-def _chances(rows: Sequence[Row], zones: Sequence[Zone], record: Sequence[Kind] = ()) -> Sheet:
+def _entrants(stage: KnockoutStage, number: int) -> int:
+    """Count the teams that play in a round or have a bye past it."""
+    return len(stage.ties_from(number)) + 1
+
+
+def _chances(
+    whole: Sheet, rows: Sequence[Row], zones: Sequence[Zone], record: Sequence[Kind] = ()
+) -> Sheet:
     fields = [
         Field("name"),
         *[Field("group")] * any(row.group for row in rows),
         *map(Field, record),
     ]
     fields += [Field("zone", number) for number in range(len(zones))]
-    return Sheet([replace(row, final=None) for row in rows], zones, fields)
+    return Sheet([replace(row, final=None) for row in rows], zones, fields, changes=whole.changes)

@@ -33,7 +33,7 @@ class BracketView(CanvasView):
     _clicked: tuple[QPoint, Hashable] | None = None  # Qt asks `indexAt` during `__init__`.
 
     def __init__(self) -> None:
-        super().__init__("Bracket", "Space pins the team to win the tie. Enter opens the team.")
+        super().__init__("Bracket", "Space picks the team to win the tie. Enter opens the team.")
         self.bracket: Bracket | None = None
         self.arrangement: Layout | None = None
 
@@ -46,11 +46,11 @@ class BracketView(CanvasView):
         shown = [(card, entry) for card, _, entry in (s.content for s in self.spots) if entry]
         measures = {card.measure for card, entry in shown if entry.chance}
         marks = {
-            "Click a team to pin it as the winner, or right-click for more teams": any(
+            "Click a team to pick it as the winner, or right-click for more teams": any(
                 card.is_open for card, _ in shown
             ),
             **{text: measure in measures for measure, text in _KEYS.items()},
-            "Purple: pinned": any(card.is_pinned or entry.is_pinned for card, entry in shown),
+            "Purple: your picks": any(card.is_pinned or entry.is_pinned for card, entry in shown),
             "(4) Penalties": any("(" in "".join(entry.goals) for _, entry in shown),
         }
         return "      ".join(text for text, is_shown in marks.items() if is_shown)
@@ -94,7 +94,7 @@ class BracketView(CanvasView):
         if _can_pin(card, entry):
             lines += [
                 "",
-                "Click to take the pin back" if entry.is_pinned else "Click to pin as the winner",
+                "Click to take the pick back" if entry.is_pinned else "Click to pick as the winner",
             ]
         return "\n".join(lines)
 
@@ -152,7 +152,7 @@ class BracketView(CanvasView):
     def _menu(self, card: Card, side: Side) -> QMenu:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(literal(f"Pin to win: {card.round}")).setEnabled(False)
+        menu.addAction(literal(f"Pick to win: {card.round}")).setEnabled(False)
         for entry in side.entries:
             figure = format_chance(entry.chance) if entry.chance else ""
             action = menu.addAction(f"{literal(entry.team)}\t{figure}")
@@ -177,7 +177,7 @@ def _status(card: Card, entry: Entry) -> str:
         text = "lost" if entry.has_won is False else "won"
     else:
         text = "certain to be here"
-    return text + " (pinned)" * (entry.is_pinned or (card.is_pinned and entry.has_won is not None))
+    return text + " (picked)" * (entry.is_pinned or (card.is_pinned and entry.has_won is not None))
 
 
 def _listed(entry: Entry) -> str:

@@ -68,7 +68,7 @@ def _paint_link(painter: QPainter, start: QRect, end: QRect) -> None:
 def _paint_caption(painter: QPainter, box: Box, is_headed: bool) -> None:
     card = box.card
     area = QRect(box.area.left() + 2, box.area.top() - CAPTION, box.area.width() - 4, CAPTION - 1)
-    note = "Pinned" if card.is_pinned else card.note
+    note = "Your pick" if card.is_pinned else card.note
     if card.measure == "gets_here" and len(card.sides) == 1:
         hidden = len(card.sides[0].entries) - box.lines
         note = f"{hidden} more" if hidden > 0 else note

@@ -1,0 +1,29 @@
+"""Take in a project's newest results, from wherever it got its own."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from runin.competition.cutoff import LATEST
+from runin.progress import Progress
+from runin.project.authorship import has_source
+from runin.project.from_download import refreshed
+from runin.project.project import Project
+from runin.project.reload import Reloaded, read_again, reloaded
+from runin.project.source_files import with_moved_files
+
+NO_SOURCE = "Its results have no source to read again."
+
+
+def newer_results(project: Project, path: Path | None, progress: Progress) -> Reloaded:
+    """Reload the project saved at `path`. New results count, even if it was left looking back."""
+    if not has_source(project):
+        return Reloaded(project, (NO_SOURCE,), ())
+    latest = replace(with_moved_files(project, path), cut=LATEST)
+    if project.origin.download:
+        outcome = refreshed(latest, progress)
+    else:
+        outcome = reloaded(latest, read_again(latest))
+    if outcome.project.last_seen == project.last_seen:
+        return outcome._replace(project=replace(outcome.project, cut=project.cut))
+    return outcome
