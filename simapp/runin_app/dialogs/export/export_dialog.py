@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from runin.competition.rules import Zone
 from runin.competition.scenario import BASELINE
+from runin.project.scenarios import shown_name
 from runin.competition.zones import zones_for
 from runin.export.seasons_csv import write_seasons
 from runin.export.write import FORMATS
@@ -55,7 +56,7 @@ class ExportDialog(Form):
         self._scenarios = [BASELINE, *project.scenarios]
         self._choices: dict[int, ExportChoice] = {}
         self.what = self._listing()
-        self.scenario = combo("Scenario", [each.name for each in self._scenarios])
+        self.scenario = combo("Scenario", list(map(shown_name, self._scenarios)))
         self.scenario.setCurrentIndex(0 if project.active is None else project.active + 1)
         self.team = combo("Team", ["Whole league", *teams])
         self._asked_team = 0  # The user's own choice, which an item about one team overrides.
