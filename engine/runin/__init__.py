@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from runin.api.next_season_api import NextSeason, next_season
     from runin.api.project_api import load_project, matches, read, save_project, table, ties
     from runin.api.simulated_frames import SimulatedFrames
+    from runin.api.update_api import Update, add_export, remove_export, update
     from runin.errors import InputError
     from runin.project.project import Project
 
@@ -40,6 +41,8 @@ __all__ = [
     "Project",
     "SimulatedFrames",
     "TuneResult",
+    "Update",
+    "add_export",
     "backtest",
     "chance",
     "fit",
@@ -49,10 +52,12 @@ __all__ = [
     "matches",
     "next_season",
     "read",
+    "remove_export",
     "save_project",
     "table",
     "ties",
     "tune",
+    "update",
 ]
 
 _MODULES = {
@@ -64,6 +69,7 @@ _MODULES = {
     "api.next_season_api": ("NextSeason", "next_season"),
     "api.project_api": ("load_project", "matches", "read", "save_project", "table", "ties"),
     "api.simulated_frames": ("SimulatedFrames",),
+    "api.update_api": ("Update", "add_export", "remove_export", "update"),
     "errors": ("InputError",),
     "project.project": ("Project",),
 }

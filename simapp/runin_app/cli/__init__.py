@@ -23,6 +23,7 @@ COMMANDS = {
     "match": "give the chances of one match",
     "team": "find a team's big games and the points that it needs",
     "chance": "give the chance of any event",
+    "update": "take in new results for projects, save them and write their exports",
     "backtest": "score past forecasts",
     "tune": "find the best decay rate",
     "next-season": "start the following season as a new project",

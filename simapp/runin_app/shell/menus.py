@@ -14,6 +14,7 @@ from runin_app.actions import (
     import_actions,
     league_actions,
     rules_actions,
+    weekly_actions,
     what_if_actions,
 )
 from runin_app.actions.command import Command
@@ -29,6 +30,7 @@ MODULES = (
     what_if_actions,
     rules_actions,
     export_actions,
+    weekly_actions,
 )
 
 
