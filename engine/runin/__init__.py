@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from runin.api.backtest_api import BacktestResult, TuneResult, backtest, tune
     from runin.api.chance_api import ChanceResult, chance
+    from runin.api.download_api import download
     from runin.api.forecast_api import ForecastResult, forecast
     from runin.api.keywords import Options
     from runin.api.match_api import FitResult, MatchResult, fit, match
@@ -45,6 +46,7 @@ __all__ = [
     "add_export",
     "backtest",
     "chance",
+    "download",
     "fit",
     "forecast",
     "load_project",
@@ -63,6 +65,7 @@ __all__ = [
 _MODULES = {
     "api.backtest_api": ("BacktestResult", "TuneResult", "backtest", "tune"),
     "api.chance_api": ("ChanceResult", "chance"),
+    "api.download_api": ("download",),
     "api.forecast_api": ("ForecastResult", "forecast"),
     "api.keywords": ("Options",),
     "api.match_api": ("FitResult", "MatchResult", "fit", "match"),
