@@ -14,6 +14,7 @@ from runin.competition.rules import Rules
 from runin.competition.scenario import Edit, Scenario
 from runin.competition.season import Season
 from runin.competition.team_names import renamed_seasons
+from runin.downloads.season_cache import cached_league
 from runin.errors import InputError
 from runin.grammar import counted, listed
 from runin.presets.rulebook import find_rules, preset_names
@@ -25,7 +26,6 @@ from runin.project.project import Project
 from runin.project.project_file import load_project
 from runin.project.scenarios import FIRST_NAME
 from runin.readers.demo import demo_league
-from runin.readers.download import cached_league
 from runin.readers.read_options import Reading
 from runin.readers.teams.saved_aliases import with_remembered
 
