@@ -104,7 +104,7 @@ class ConditionPicker(QWidget):
         """Offer what this competition has, and keep every choice that it still allows."""
         self._terms = terms
         subjects = {"Any team": ANY_TEAM, "No team": NO_TEAM}
-        if new := terms.newcomers:
+        if len(new := terms.newcomers) > 1:
             subjects["All the new clubs"] = Subject(new)
             subjects |= {"Any new club": Subject(new, "any"), "No new club": Subject(new, "none")}
         self.who.offer(subjects | {team: Subject((team,)) for team in terms.season.teams})
