@@ -3,6 +3,7 @@
 import html
 import os
 import re
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -94,12 +95,31 @@ class ReportedResult(Result):
         table: str | None = None,
         chart: str | None = None,
         progress: Progress = no_progress,
-    ) -> None:
-        """Write a file in the format that its extension names, or just one table or chart."""
-        from runin.export.write import write_report
+    ) -> str:
+        """Write a file in the format that its extension names, or just one table or chart.
 
+        The result is a picture's alt text, and is empty for any other file.
+        """
         with writable(path, self.request.files) as target:
-            write_report(target, only_part(self.report(target), table, chart), progress)
+            return export_report(target, only_part(self.report(target), table, chart), progress)
+
+
+class MissingFontWarning(UserWarning):
+    """No font on the computer has some of the letters in a picture or a PDF file."""
+
+
+def warn_of(font_notes: Iterable[str]) -> None:
+    for note in font_notes:
+        warnings.warn(note, MissingFontWarning, stacklevel=3)
+
+
+def export_report(path: Path, report: "Report", progress: Progress) -> str:
+    """Write the report, warn of any missing font, and return the alt text if it is a picture."""
+    from runin.export.write import is_picture, write_report
+    from runin.report.alt_text import alt_text
+
+    warn_of(write_report(path, report, progress))
+    return alt_text(report.pictured, report.title) if is_picture(path, report) else ""
 
 
 @contextmanager
@@ -115,11 +135,9 @@ def writable(path: object, sources: Iterable[Path]) -> Iterator[Path]:
 
 def figure_of(report: "Report") -> "Figure":
     """Draw a report's first chart, or else its first table."""
-    from runin.export.drawing.figure import chart_figure, table_figure
+    from runin.export.drawing.figure import report_figure
 
-    if report.charts:
-        return chart_figure(report.charts[0], report.title, report.credit())
-    return table_figure(report.tables[0], report.title, report.credit())
+    return report_figure(report)
 
 
 def wanted_part(table: object, chart: object) -> tuple[PartKind, str] | None:

@@ -11,6 +11,7 @@ from runin.report import cells
 from runin.report.content import Chart
 from runin.report.palette import ROLES
 from runin.report.report import Report, fact_text
+from runin.text_direction import isolate_names
 from runin_data import FOLDER
 
 _CHART_WIDTH, _CHART_HEIGHT = 440, 200
@@ -28,7 +29,11 @@ def render(report: Report, suffix: str, progress: Progress) -> bytes:
         return drawing[drawing.index("<svg") :]
 
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: isolate_names(value) if type(value) is str else value,
     )
     environment.filters["kind"] = lambda part: type(part).__name__
     page = environment.from_string((FOLDER / "report.html").read_text(encoding="utf-8")).render(

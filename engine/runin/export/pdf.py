@@ -15,6 +15,7 @@ from runin.export.drawing.page import Page
 from runin.export.drawing.pdf_document import Document
 from runin.export.drawing.table_drawing import StyledCell, TableLayout, natural_widths
 from runin.progress import Progress
+from runin.report.alt_text import alt_text
 from runin.report.cells import column_groups, section_starts
 from runin.report.charts.chart_style import HEADING_RULE, OUTLINE, ROW_RULE, Stroke
 from runin.report.content import Chart, Table
@@ -57,7 +58,7 @@ def render(report: Report, suffix: str, progress: Progress) -> bytes:
 
 class _ReportDocument(Document):
     def __init__(self, report: Report) -> None:
-        super().__init__(report.title, report.credit(most=None))
+        super().__init__(report.title, report.credit(most=None), report.letters)
         self.add_font(HEADLINE, "B", fonts.FILES[HEADLINE][1])
         self.pending_heading = ""  # It is written with the next block, to stay on the same page.
         self._running_title = CREDIT.shortened(report.title, _WIDTH - 100)
@@ -102,7 +103,7 @@ class _ReportDocument(Document):
         self.start_block(page.y, chart.title, chart.caption)
         # The chart of a very large league is shrunk to fit its page.
         top, scale = self.y, min((self.page_break_trigger - self.y) / page.y, 1)
-        self.draw_figure(page, _MARGIN, top, scale)
+        self.draw_figure(page, _MARGIN, top, scale, alt_text(chart))
         self.set_y(top + scale * page.y + 10)
 
     def add_table(self, table: Table) -> None:

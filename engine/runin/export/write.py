@@ -3,13 +3,17 @@
 import os
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from runin.errors import InputError
 from runin.files import atomic_write, check_not_source
 from runin.progress import Progress, no_progress
+from runin.report.cards.card_spec import CARD_SUFFIXES
 from runin.report.content import Chart, Table
-from runin.report.report import Holds, Part, Report
+from runin.report.report import Holds, Report
+
+if TYPE_CHECKING:
+    from runin.report.cards.card_content import Card
 
 
 class Format(NamedTuple):
@@ -40,23 +44,50 @@ def check_path(path: Path) -> Format:
     return FORMATS[path.suffix.lower()]
 
 
-def write_report(path: Path, report: Report, progress: Progress = no_progress) -> None:
+def write_report(path: Path, report: Report, progress: Progress = no_progress) -> list[str]:
     """Write as much as the format holds. A failure or a cancel leaves an old file as it was.
 
     CSV takes the first table; PNG and SVG the first chart, or else the first table; JSON,
-    Markdown and the workbook all but the charts; HTML and PDF everything.
+    Markdown and the workbook all but the charts; HTML and PDF everything. The result has a note for
+    each script that no font could draw.
     """
     form = check_path(path)
     if form.holds in ("table", "tables") and not report.tables:
         raise InputError(f"Cannot write {path}: save a chart as .png, .svg or .pdf.")
-    is_lone_picture = len(report.parts) == 1 and _is_picture(report.parts[0])
-    suffix = path.suffix.lower()
-    writer = "image" if suffix == ".pdf" and is_lone_picture else form.writer
+    suffix, writer = path.suffix.lower(), "image" if is_picture(path, report) else form.writer
     with atomic_write(path) as file:
         file.write(import_module(f"runin.export.{writer}").render(report, suffix, progress))
         progress(1)
+    return _font_notes(report.letters, suffix)
 
 
-def _is_picture(part: Part) -> bool:
-    """Return whether the report is one chart or heat map, which gets a page of its own size."""
+def write_card(path: Path, card: "Card") -> list[str]:
+    """Write a card, and return a note for each script that no font could draw."""
+    from runin.export.image import card_bytes
+
+    check_card_path(path)
+    with atomic_write(path) as file:
+        file.write(card_bytes(card, path.suffix.lower()))
+    return _font_notes(card.letters, path.suffix.lower())
+
+
+def check_card_path(path: Path) -> None:
+    if path.suffix.lower() not in CARD_SUFFIXES:
+        raise InputError(f"Cannot write {path}: save a card as .png, .svg or .pdf.")
+    check_path(path)
+
+
+def _font_notes(letters: str, suffix: str) -> list[str]:
+    if suffix not in (".png", ".pdf"):  # Other formats are shown in their readers' own fonts.
+        return []
+    from runin.export.drawing.font_fallback import missing_font_notes
+
+    return missing_font_notes(letters)
+
+
+def is_picture(path: Path, report: Report) -> bool:
+    """Return whether the file is one picture. As PDF, a lone chart or heat map is one too."""
+    if path.suffix.lower() != ".pdf" or len(report.parts) != 1:
+        return FORMATS[path.suffix.lower()].holds == "picture"
+    (part,) = report.parts
     return isinstance(part, Chart) or (isinstance(part, Table) and part.columns[-1].square)

@@ -13,7 +13,11 @@ Fact = str | int | dt.date | Sequence[str]
 About = Mapping[str, Fact]
 """What made the figures, by label: {"League": "Serie A", "Runs": 100000, ...}."""
 
-_LISTED_IN_A_LINE = 8
+_LISTED_IN_A_LINE, _LONGEST_LIST_IN_FOOTER = 8, 72
+_NOT_FOR_READERS = {
+    *("League", "Rules", "Model", "Seed", "Runs for other rounds"),
+    *("Points adjusted", "Scenario", "Ratings"),
+}
 
 
 @dataclass(frozen=True)
@@ -42,13 +46,46 @@ class Report:
         return [part for part in self.parts if isinstance(part, Chart)]
 
     @property
+    def pictured(self) -> Chart | Table:
+        """Return the part that a picture shows: the first chart, or else the first table."""
+        return (self.charts or self.tables)[0]
+
+    @property
     def paragraphs(self) -> list[str]:
         return [part for part in (self.summary, *self.parts) if part and isinstance(part, str)]
+
+    @property
+    def letters(self) -> str:
+        """Return each letter that is anywhere in the report, to choose fonts by."""
+        return "".join(set(repr(self)))
+
+    def footer(self) -> str:
+        """Write the line that goes under a picture."""
+        return " · ".join([*reader_facts(self.about), "Made with Run-In"])
 
     def credit(self, most: int | None = _LISTED_IN_A_LINE) -> str:
         """Write `about` on one line, with at most `most` items of any list."""
         facts = [f"{label}: {fact_text(label, fact, most)}" for label, fact in self.about.items()]
         return " · ".join([*facts, "Made with Run-In"])
+
+
+def reader_facts(about: About) -> list[str]:
+    """Pick out what the reader of a picture needs: the date, the simulations and any what-ifs."""
+    facts = []
+    for label, fact in about.items():
+        if label in _NOT_FOR_READERS or not fact:
+            continue
+        text = fact_text(label, fact)
+        if label == "Cut-off":
+            day, is_dated, _ = text.partition(" (")
+            facts.append(f"Results {day}" if is_dated else text)
+        elif label == "Runs":
+            facts.append(f"{text} simulations")
+        elif isinstance(fact, list | tuple) and fact[1:] and len(text) > _LONGEST_LIST_IN_FOOTER:
+            facts.append(f"{label}: {fact_text(label, fact, 1)}".replace("; and ", " and "))
+        else:
+            facts.append(f"{label}: {text}")
+    return facts
 
 
 def fact_text(label: str, fact: Fact, most: int | None = None) -> str:

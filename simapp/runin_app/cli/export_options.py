@@ -2,32 +2,36 @@
 
 import re
 import sys
+import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.zone_targets import find_zone
 from runin.api.forecast_api import ForecastResult, catalogue_item
-from runin.api.result import only_part
+from runin.api.result import MissingFontWarning, export_report, only_part
 from runin.competition.rules import Zone
 from runin.competition.zones import zones_for
 from runin.errors import InputError
-from runin.export.write import FORMATS, check_path, write_report
+from runin.export.write import FORMATS, check_card_path, check_path
+from runin.progress import Progress
 from runin.project.from_sources import is_project_file
 from runin.project.project import Project
 from runin.report.report import Report
 from runin.simulation.forecast import Forecast
 from runin.simulation.setup import MAX_RUNS
 from runin_app.cli import option_values
+from runin_app.cli.card_options import add_card_options, card_from, card_keywords
 from runin_app.cli.output import print_notes, progress_on_stderr
 
 if TYPE_CHECKING:
     from runin.analysis.events.conditions import Condition
 
 _SEASON_OPTIONS = ("simulated_seasons", "scorelines", "finishing")
-_NEED_OUT = ("table", "chart", "focus", "focus_zone", *_SEASON_OPTIONS)
+_NEED_OUT = ("card", "table", "chart", "focus", "focus_zone", *_SEASON_OPTIONS)
 _SPELLING = {"focus": "team", "focus_zone": "zone"}
 
 
@@ -56,6 +60,7 @@ def add_export_options(parser: ArgumentParser, focus: bool = True) -> None:
         metavar="TEAM=PLACE",
         help="only seasons that end so; PLACE may be a round or a zone",
     )
+    add_card_options(parser)
 
 
 def add_overwrite_option(add: Callable[..., Any]) -> None:
@@ -67,6 +72,7 @@ def check_out(args: Namespace, project: Project | None = None) -> None:
     """Refuse a mistaken export before any work is done. Give the project of a forecast."""
     given = [name for name in _NEED_OUT if getattr(args, name, None)]
     flags = [f"--{_SPELLING.get(name, name).replace('_', '-')}" for name in given]
+    has_card = card_from(args) is not None
     if args.out is None:
         if given:
             raise InputError(f"{flags[0]} chooses what to export: add --out FILE.")
@@ -80,8 +86,12 @@ def check_out(args: Namespace, project: Project | None = None) -> None:
         return
     holds = check_path(args.out).holds
     wants_seasons = any(name in given for name in _SEASON_OPTIONS)
-    if bool(args.table) + bool(args.chart) + wants_seasons > 1:
-        raise InputError("Export one thing at a time: a table, a chart or simulated seasons.")
+    if bool(args.table) + bool(args.chart) + wants_seasons + has_card > 1:
+        raise InputError(
+            "Export one thing at a time: a table, a chart, a card or simulated seasons."
+        )
+    if has_card:
+        check_card_path(args.out)
     if args.chart and holds in ("table", "tables"):
         raise InputError(f"Cannot write {args.out}: save a chart as .png, .svg or .pdf.")
     if wants_seasons:
@@ -99,9 +109,9 @@ def export(args: Namespace, report: Report) -> None:
     """Write to --out, if it was given. --table and --chart pick a part by its title."""
     if args.out is None:
         return
-    with progress_on_stderr("Exporting") as progress:
-        write_report(args.out, only_part(report, args.table, args.chart), progress)
-    print(f"Wrote {args.out}", file=sys.stderr)
+    with _exporting() as progress:
+        alt_text = export_report(args.out, only_part(report, args.table, args.chart), progress)
+    _announce(args.out, alt_text)
 
 
 def export_forecast(
@@ -110,15 +120,20 @@ def export_forecast(
     """Write a forecast's export, its simulated seasons or its project to --out, if it was given."""
     if args.out is None:
         return
+    alt_text = ""
     if _saves_project(args):
         from runin_app.cli.save_project import save
 
         save(args, result.project)
     elif any(getattr(args, name) for name in _SEASON_OPTIONS):
         _export_seasons(args, result.project, result.simulation, result.prove())
+    elif args.card:
+        with _exporting() as progress:
+            card = result.card(args.card, progress=progress, **card_keywords(args, team, zone))
+            alt_text = card.export(args.out)
     else:
-        with progress_on_stderr("Exporting") as progress:
-            result.export(
+        with _exporting() as progress:
+            alt_text = result.export(
                 args.out,
                 table=args.table,
                 chart=args.chart,
@@ -126,7 +141,25 @@ def export_forecast(
                 zone=zone,
                 progress=progress,
             )
-    print(f"Wrote {args.out}", file=sys.stderr)
+    _announce(args.out, alt_text)
+
+
+@contextmanager
+def _exporting() -> Iterator[Progress]:
+    """Show an export's progress, and then a note for each font that it lacked."""
+    with (
+        warnings.catch_warnings(record=True) as caught,
+        progress_on_stderr("Exporting") as progress,
+    ):
+        warnings.simplefilter("always", MissingFontWarning)
+        yield progress
+    print_notes(str(each.message) for each in caught)
+
+
+def _announce(path: Path, alt_text: str) -> None:
+    print(f"Wrote {path}", file=sys.stderr)
+    if alt_text:
+        print(f"Alt text: {alt_text}", file=sys.stderr)
 
 
 def _saves_project(args: Namespace) -> bool:

@@ -13,10 +13,18 @@ from runin.report.charts.chart_style import GRIDLINE, HEADING_RULE, OUTLINE, ROW
 from runin.report.charts.label_placement import Box
 from runin.report.content import Chart, Table
 from runin.report.palette import printed
+from runin.report.report import Report
 
 _CHART_WIDTH, _MARGIN = 560, 20
 _NARROWEST_TABLE, _WIDEST_TABLE, _MOST_ROWS = 440, 2000, MAX_TEAMS
 _TITLE = TextStyle(18, bold=True)
+
+
+def report_figure(report: Report) -> Page:
+    """Draw the report's chart or table, under the league's name and over the reader's footer."""
+    if isinstance(shown := report.pictured, Chart):
+        return chart_figure(shown, report.title, report.footer())
+    return table_figure(shown, report.title, report.footer())
 
 
 def chart_figure(chart: Chart, heading: str = "", credit: str = "") -> Page:

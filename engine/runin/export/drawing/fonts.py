@@ -2,46 +2,36 @@
 
 import base64
 import io
+import re
 import textwrap
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-import font_source_sans_pro as source_sans
-import matplotlib
-from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+from runin.export.drawing.font_fallback import BUNDLED, SOURCE_SANS, fallbacks_for
 from runin.report.palette import printed
+from runin.text_direction import isolate_names
 
 TEXT, HEADLINE = "Run-In Text", "Run-In Headline"
 LINE_SPACING = 1.32
 
-_BUNDLED = f"{matplotlib.get_data_path()}/fonts/ttf"
-_SOURCE_SANS = source_sans.SourceSansPro, source_sans.SourceSansProSemibold
-# For Chinese, Japanese and Korean names, whichever of these the computer has.
-_EAST_ASIAN = (
-    *("Noto Sans CJK JP", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Hiragino Sans"),
-    *("Apple SD Gothic Neo", "Arial Unicode MS", "Droid Sans Fallback"),
+# A drawing program ignores an SVG's embedded typeface, and looks for the next two names.
+_USUAL = TEXT, SOURCE_SANS.name, "Arial"
+_PLACEHOLDER = (
+    "Run-In Placeholder"  # matplotlib warns of each missing glyph unless it is asked for.
 )
-# Each family's regular and bold file.
-FALLBACKS = {
-    "DejaVu Sans": (f"{_BUNDLED}/DejaVuSans.ttf", f"{_BUNDLED}/DejaVuSans-Bold.ttf"),
-    **{
-        font.name: (font.fname, font.fname)
-        for font in sorted(fontManager.ttflist, key=lambda font: font.weight == 400)
-        if font.name in _EAST_ASIAN
-    },
-}
+# Each family's regular and bold file. A fallback is added when a text first needs it.
 FILES: dict[str, tuple[str, ...]] = {
-    # A drawing program ignores an SVG's embedded typeface, and looks for the next two names.
-    **dict.fromkeys([TEXT, "Source Sans Pro", "Arial"], _SOURCE_SANS),
-    **FALLBACKS,
-    # matplotlib warns of each missing glyph unless this font is asked for.
-    "Run-In Placeholder": (f"{_BUNDLED}/LastResortHE-Regular.ttf",) * 2,
-    HEADLINE: (f"{_BUNDLED}/STIXGeneralBol.ttf",) * 2,
+    **dict.fromkeys(_USUAL, SOURCE_SANS.files),
+    _PLACEHOLDER: (f"{BUNDLED}/LastResortHE-Regular.ttf",) * 2,
+    HEADLINE: (f"{BUNDLED}/STIXGeneralBol.ttf",) * 2,
 }
-_FAMILIES = [family for family in FILES if family != HEADLINE]
 _WEIGHTS = 400, 600
+_CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# Latin, Greek and Cyrillic letters are measured singly. Others may join, so go by the word.
+_MEASURED = re.compile("[\0-\u052f]|[^\0-\u052f]+")
 
 
 class _BundledFont(FontProperties):
@@ -65,30 +55,33 @@ class TextStyle(NamedTuple):
     bold: bool = False
     colour: str = printed("ink")
 
-    def font(self) -> FontProperties:
-        return _BundledFont(family=_FAMILIES, weight=_WEIGHTS[self.bold], size=self.size)
+    def font(self, text: str = "") -> FontProperties:
+        return _BundledFont(family=families_for(text), weight=_WEIGHTS[self.bold], size=self.size)
 
     def properties(self) -> dict[str, Any]:
         """Return the arguments for a matplotlib `Text`, which then shows `$x$` as it is."""
         return {"font": self.font(), "color": self.colour, "parse_math": False, "usetex": False}
 
     def width(self, text: str) -> float:
-        return self.size * sum(_advance(letter, self.bold) for letter in one_line(text))
+        return self.size * sum(
+            _advance(each, self.bold) for each in _MEASURED.findall(one_line(text))
+        )
 
     def shortened(self, text: str, width: float) -> str:
         """Return `text` on one line, cut short with an ellipsis if it is too wide."""
-        shown = text = one_line(text)
+        shown = text
         while text and self.width(shown) > width + 0.01:
             text = text[:-1].rstrip()
             shown = f"{text}…"
-        return shown
+        return one_line(shown)
 
     def wrapped(self, text: str, width: float) -> list[str]:
         """Break `text` into the longest lines that fit."""
+        text = _CONTROLS.sub(" ", text)
         most = min(len(text), int(1.2 * len(text) * width / (self.width(text) or 1)))
-        attempts = (textwrap.wrap(one_line(text), letters) for letters in range(most, 0, -1))
+        attempts = (textwrap.wrap(text, letters) for letters in range(most, 0, -1))
         fitting = (each for each in attempts if all(self.width(x) <= width + 0.01 for x in each))
-        return next(fitting, list(one_line(text)))
+        return next(fitting, list(text))
 
 
 MUTED = printed("muted")
@@ -97,8 +90,15 @@ CAPTION = TextStyle(11, colour=printed("ink", 0.85))
 
 
 def one_line(text: str) -> str:
-    """Replace line breaks and other control characters with spaces."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    """Replace control characters with spaces, and keep right-to-left names in their places."""
+    return isolate_names(_CONTROLS.sub(" ", text))
+
+
+def families_for(text: str) -> list[str]:
+    """Name the families that matplotlib is to try in turn for each letter of the text."""
+    fallbacks = dict(fallbacks_for(text))
+    FILES.update({name: files for name, files in fallbacks.items() if name not in FILES})
+    return [*_USUAL, *fallbacks, _PLACEHOLDER]
 
 
 def embedded_css(text: str, *, headline: bool = False) -> str:
@@ -123,9 +123,9 @@ def embedded_css(text: str, *, headline: bool = False) -> str:
     return "\n".join(rules)
 
 
-@cache
-def _advance(letter: str, bold: bool) -> float:
-    """Return a letter's width in ems, in the first font that has it."""
-    font, measure = TextStyle(1, bold).font(), text_to_path.get_text_width_height_descent
-    # Between bars, the space on each side of the letter is measured too.
-    return measure(f"|{letter}|", font, False)[0] - measure("||", font, False)[0]
+@lru_cache(maxsize=8192)
+def _advance(letters: str, bold: bool) -> float:
+    """Return the width in ems of letters that are shaped together."""
+    font, measure = TextStyle(1, bold).font(letters), text_to_path.get_text_width_height_descent
+    # Between bars, the space on each side of the letters is measured too.
+    return measure(f"|{letters}|", font, False)[0] - measure("||", font, False)[0]

@@ -75,7 +75,10 @@ class Page(Figure):
         self.advance(height * len(lines) + after * bool(lines))
 
     def line(self, start: Pair, end: Pair, stroke: Stroke, **properties: Any) -> None:
-        xs, ys = zip(start, end, strict=True)
+        self.polyline([start, end], stroke, **properties)
+
+    def polyline(self, points: Sequence[Pair], stroke: Stroke, **properties: Any) -> None:
+        xs, ys = zip(*points, strict=True)
         properties |= line_properties(stroke)
         self.add_artist(Line2D(xs, ys, transform=self.points, **properties))
 

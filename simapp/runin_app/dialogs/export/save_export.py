@@ -25,11 +25,11 @@ def choose_path(parent: QWidget, name: str, suffixes: Sequence[str]) -> Path:
 
 
 def write(parent: QWidget, path: Path, make: Callable[[Progress], Report]) -> None:
-    def work(progress: Progress) -> None:
-        write_report(path, make(part_of(progress, 0, 2)), part_of(progress, 1, 2))
+    def work(progress: Progress) -> list[str]:
+        return write_report(path, make(part_of(progress, 0, 2)), part_of(progress, 1, 2))
 
-    run_task(parent, f"Writing {path.name}…", work)
-    announce(parent, f"Saved {path.name}")
+    notes = run_task(parent, f"Writing {path.name}…", work)
+    announce(parent, ". ".join([f"Saved {path.name}", *notes]))
 
 
 def save_report(parent: QWidget, report: Report) -> None:

@@ -1,0 +1,107 @@
+"""Writes the short headlines that state a card's finding."""
+
+from collections.abc import Sequence
+
+from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
+from runin.competition.rules import Zone
+from runin.grammar import listed
+from runin.report.cards.subject import Subject
+from runin.report.text.headline import NECK_AND_NECK, starts_level
+from runin.report.text.knockout_sentences import prize_phrase
+from runin.report.text.numbers import format_chance
+from runin.report.text.sentences import possessive
+
+_OVERWHELMING, _LIKELY, _CONTENDER = 0.9, 0.75, 0.1
+_LEAP = 0.15
+_MOST_NAMED = 3
+
+
+def race_headline(subject: Subject, zone: Zone) -> str:
+    if starts_level(subject.forecast):
+        return "Every team starts level"
+    chances, aim = subject.chances(zone), prize(subject, zone)
+    order = sorted(chances, key=lambda team: (-chances[team].value, not chances[team].proved))
+    sure = [team for team in order if chances[team] == CERTAIN]
+    if not (contenders := [team for team in order if not chances[team].proved]):
+        return settled_headline(subject, zone, sure)
+    names, values = list(map(subject.short, contenders)), [chances[t].value for t in contenders]
+    places = max(round(sum(values)), 1)
+    if not zone.wanted:
+        at_risk = names[: min(places, _MOST_NAMED)]
+        if 0 < len(sure) < _MOST_NAMED:
+            return f"{settled_headline(subject, zone, sure)}, and {names[0]} are most at risk"
+        if (
+            places < len(names)
+            and values[places - 1] < _LIKELY < values[0]
+            and places <= _MOST_NAMED
+        ):
+            likely = [name for name, value in zip(names, values, strict=True) if value > _LIKELY]
+            return (
+                f"{listed(likely)} are heading for {aim}, with {names[len(likely)]} next in danger"
+            )
+        return f"{listed(at_risk)} are {'heading for' if values[len(at_risk) - 1] > _LIKELY else 'most at risk of'} {aim}"
+    last = min(places, len(names)) - 1
+    (leader, best), (rival, next_best) = [*zip(names, values, strict=True), ("", 0.0)][
+        last : last + 2
+    ]
+    if next_best > NECK_AND_NECK * best:
+        return f"{leader} and {rival} are neck and neck for {aim}"
+    if places > 1 or sure:
+        if next_best > _CONTENDER:
+            return f"{leader} have the edge over {rival} for {aim}"
+        return f"{listed(names[:places])} are on course for {aim}"
+    if best > _OVERWHELMING:
+        return f"{leader} are overwhelming favourites for {aim}"
+    if zone.places == (1, 1) and not zone.table and not subject.forecast.season.groups:
+        top, second = subject.forecast.table[:2]
+        if top.points > second.points and top.team != contenders[0]:
+            return f"{subject.short(top.team)} are top, but {leader} are favourites for {aim}"
+    if best < 0.35:
+        return f"{leader} lead an open race for {aim}"
+    return f"{leader} are {format_chance(best, 0)} favourites for {aim}"
+
+
+def settled_headline(subject: Subject, zone: Zone, teams: Sequence[str]) -> str:
+    """Say that these teams are certain of the zone."""
+    names, aim = listed(list(map(subject.short, teams)) or ["No teams"]), prize(subject, zone)
+    if not zone.wanted:
+        return f"{names} are relegated" if aim == "relegation" else f"{names} cannot avoid {aim}"
+    if subject.aim(zone) == "the title":
+        return f"{names} are champions" if aim == "the title" else f"{names} win {aim}"
+    return f"{names} have clinched {aim}"
+
+
+def team_headline(subject: Subject, team: str, zone: Zone) -> str:
+    name, chance, aim = subject.short(team), subject.chances(zone)[team], prize(subject, zone)
+    if chance == CERTAIN:
+        return settled_headline(subject, zone, [team])
+    if chance == IMPOSSIBLE:
+        return f"{name} {'miss out on' if zone.wanted else 'are safe from'} {aim}"
+    what = "chance of" if zone.wanted else "risk of"
+    return f"{name} have {with_article(format_chance(chance, 0))} {what} {aim}"
+
+
+def move_headline(
+    subject: Subject, team: str, zone: Zone, was: Chance, now: Chance, aim: str = ""
+) -> str:
+    """Say how a team's chance has moved, as in "Luton’s risk of relegation falls from 76% to 67%"."""
+    verbs = ("jumps", "tumbles") if abs(now.value - was.value) > _LEAP else ("rises", "falls")
+    return (
+        f"{possessive(subject.short(team))} {'chance' if zone.wanted else 'risk'} of "
+        f"{aim or prize(subject, zone)} {verbs[now.value < was.value]} "
+        f"from {format_chance(was, 0)} to {format_chance(now, 0)}"
+    )
+
+
+def prize(subject: Subject, zone: Zone) -> str:
+    """Name the zone within a sentence, and a tournament's title by its trophy."""
+    rules, aim = subject.forecast.setup.rules, subject.aim(zone)
+    is_trophy = rules.title_knockout and zone.round is not None and aim == "the title"
+    return prize_phrase(rules, rules.title_knockout) if rules.title_knockout and is_trophy else aim
+
+
+def with_article(percent: str) -> str:
+    """Write "a 7%", "an 18%", "less than a 1%" or "more than a 99%"."""
+    if percent[0] in "<>":
+        return f"{'less' if percent[0] == '<' else 'more'} than a {percent[1:]}"
+    return f"{'an' if percent.startswith(('8', '11%', '18%')) else 'a'} {percent}"

@@ -1,0 +1,311 @@
+"""The cards about a whole competition: a race, the table, what changed and the race over time."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from math import ceil
+
+from runin.analysis.chance import CERTAIN, Chance
+from runin.analysis.timeline import TimelinePoint, comparable_points
+from runin.analysis.zone_targets import zone_phrase
+from runin.competition.rules import Zone
+from runin.errors import InputError
+from runin.grammar import day_and_month, listed
+from runin.report.cards.card_content import Bar, Entry, Field, Listing, Shade, Story, Tag, Uprights
+from runin.report.cards.card_headlines import move_headline, prize, race_headline, team_headline
+from runin.report.cards.subject import Subject
+from runin.report.charts.timeline_charts import chances_chart
+from runin.report.club_looks import dashes_for
+from runin.report.content import Axis, Line
+from runin.report.projection import ProjectedRow, projected_rows
+from runin.report.text.numbers import format_chance, points_text
+from runin.report.text.sentences import possessive
+
+_FAINT, _NOTABLE_MOVE = 0.01, 0.1
+_MOST_UPRIGHTS = 4
+_TEAM = Field(align="left")
+
+Columns = Mapping[str, Callable[[ProjectedRow], Entry]]
+
+
+def race_story(subject: Subject) -> Story:
+    zone, is_over = subject.race, _is_table_over(subject)
+    chances, rows = subject.chances(zone), _rows(subject)
+    order = sorted(list(rows)[:: 1 if zone.wanted else -1], key=lambda team: -chances[team].value)
+    teams = [team for team in order if team in subject.chosen_teams(_most_rows(subject))]
+    teams = teams or _contenders(order, chances, subject.by_shape(6, 9, 11))
+    subtitle = f"Chance of {prize(subject, zone)}"
+    if not subject.spec.teams and (ahead := order[: order.index(teams[0])]):
+        least = format_chance(chances[ahead[-1]], 0)
+        names = listed(list(map(subject.short, ahead))) if len(ahead) < 4 else f"{len(ahead)} teams"
+        subtitle += (
+            f". Not shown: {names}, on {least}{' or more' * (len(ahead) > 1 and least != '100%')}"
+        )
+    best = max(_FAINT, *(chances[team].value for team in teams))
+    bars = {team: (format_chance(chances[team], 0), chances[team].value / best) for team in teams}
+    usual = [] if is_over or zone.round else ["Pts", "Projected"]
+    if is_over and zone.round is None and not zone.table and all(chances[t].proved for t in teams):
+        points = {team: rows[team].standing.points for team in teams}
+        bars = {t: (str(p), max(p, 0) / max(1, *points.values())) for t, p in points.items()}
+        subtitle, usual = "Final points", ["GD"]
+    columns = _chosen_columns(subject, usual)
+    entries = [
+        [
+            subject.name(team, chances[team] == CERTAIN),
+            *(entry(rows[team]) for entry in columns.values()),
+            Bar(*bars[team], subject.colour(team)),
+        ]
+        for team in teams
+    ]
+    panel: Listing | Uprights = Listing([_TEAM, *map(Field, columns), Field()], entries)
+    if len(teams) <= _MOST_UPRIGHTS and not (subject.is_wide or subject.spec.columns):
+        notes = [_points_note(rows[team]) * ("Projected" in columns) for team in teams]
+        uprights = [Bar(*bars[team], subject.colour(team)) for team in teams]
+        panel = Uprights("", uprights, list(map(subject.short, teams)), notes)
+    shown = subject.showing(teams, zone, list(columns))
+    return Story(race_headline(subject, zone), subtitle, [[panel]], shown)
+
+
+def _points_note(row: ProjectedRow) -> str:
+    return f"{points_text(row.standing.points)}, heading for {row.mean_points:.0f}"
+
+
+def _contenders(order: list[str], chances: Mapping[str, Chance], most: int) -> list[str]:
+    """Take the teams with a chance or, if there are too many, the run of them most in doubt."""
+    count = max(sum(chances[team].value >= _FAINT for team in order), 2)
+    count += count < most and chances[order[min(count, len(order)) - 1]] == CERTAIN
+    doubts = [chances[team].value * (1 - chances[team].value) for team in order]
+    is_crowded = count > most and chances[order[0]].value > 0.5
+    starts = range(count - most + 1 if is_crowded else 1)
+    start = max(starts, key=lambda first: sum(doubts[first : first + most]))
+    return order[start : start + min(count, most)]
+
+
+def table_story(subject: Subject) -> Story:
+    forecast, rows, most = subject.forecast, _rows(subject), _most_rows(subject)
+    zone, is_over = subject.chosen_zone or subject.context.aim, _is_table_over(subject)
+    is_tournament = zone.round is not None
+    order = list(rows)
+    if is_tournament:
+        reaches = [subject.chances(each) for each in forecast.zones if each.round is not None]
+        order.sort(key=lambda team: [-each[team].value for each in reversed(reaches)])
+        order = order[: max(sum(not reaches[-1][team].proved for team in order), 8)]
+    places, last = {}, ""
+    for number, team in enumerate(order):
+        group = "" if is_tournament else rows[team].group
+        places[team] = places[order[number - 1]] + 1 if number and group == last else 1
+        last = group
+    teams = [team for team in rows if team in subject.chosen_teams(most)]
+    teams.sort(key=[*order, *rows].index)
+    if not teams:
+        has_danger = not all(each.wanted for each in forecast.zones) and not forecast.season.groups
+        bottom = ceil(most / 3) * (has_danger and not is_tournament and len(order) > most)
+        teams = order[: most - bottom] + order[len(order) - bottom :]
+    columns = _chosen_columns(subject, _usual_columns(subject, is_tournament, teams))
+    entries = [
+        [
+            *([] if is_tournament else [str(places[team])]),
+            subject.name(team),
+            *(entry(rows[team]) for entry in columns.values()),
+        ]
+        for team in teams
+    ]
+    breaks = [
+        number
+        for number in range(1, 0 if is_tournament else len(teams))
+        if places[teams[number]] != places[teams[number - 1]] + 1
+    ]
+    fields = [*([] if is_tournament else [Field(align="right")]), _TEAM, *map(Field, columns)]
+    subtitle = "The final table" if is_over else "The projected final table"
+    if is_tournament:
+        subtitle = "Chance of reaching each round"
+    elif len(teams) < len(rows):
+        subtitle += f": {len(teams)} of {len(rows)} teams"
+    if not is_over and any(isinstance(e, Shade) and not e.text for row in entries for e in row):
+        subtitle += ". A blank is under 1%"
+    headline = race_headline(subject, zone if is_tournament else subject.race)
+    shown = subject.showing(teams, zone, list(columns))
+    return Story(headline, subtitle, [[Listing(fields, entries, breaks)]], shown)
+
+
+def _usual_columns(subject: Subject, is_tournament: bool, teams: Sequence[str]) -> list[str]:
+    zones = [zone for zone in subject.forecast.zones if (zone.round is not None) == is_tournament]
+    groups = ["Group"] * (len(subject.forecast.season.groups) > 1 and not is_tournament)
+    if is_tournament:
+        undecided = [z for z in zones if not all(subject.chances(z)[t].proved for t in teams)]
+        return [zone.name for zone in (undecided or zones)[-5:]]
+    if _is_table_over(subject) and not any(map(subject.doubt, zones)):
+        return [
+            *groups,
+            "Played",
+            "GD",
+            "Pts",
+            *(z.name for z in zones if z in (zones[0], zones[-1])),
+        ]
+    first = [
+        subject.race,
+        *zones[:1],
+        *zones[-1:],
+        *zones[1:2],
+        *sorted(zones, key=subject.doubt)[::-1],
+    ]
+    kept = list(dict.fromkeys(zone for zone in first if zone in zones))[
+        : subject.by_shape(3, 4, 4) - len(groups)
+    ]
+    return [*groups, "Pts", "Projected", *(zone.name for zone in zones if zone in kept)]
+
+
+def table_columns(subject: Subject) -> Columns:
+    """Return the columns that a race or a table may have, by their headings."""
+    forecast, is_over = subject.forecast, _is_table_over(subject)
+    columns: dict[str, Callable[[ProjectedRow], Entry]] = {}
+    if len(forecast.season.groups) > 1:
+        columns["Group"] = lambda row: row.group.removeprefix("Group ")
+    if forecast.setup.rules.has_table:
+        columns |= {
+            "Played": lambda row: str(row.standing.played),
+            "GD": lambda row: _signed(row.standing.goal_difference),
+            "Pts": lambda row: (Tag if is_over else str)(str(row.standing.points)),
+            "Projected": lambda row: Tag(f"{row.mean_points:.0f}"),
+        }
+
+    def shade(number: int, zone: Zone) -> Callable[[ProjectedRow], Entry]:
+        def entry(row: ProjectedRow) -> Entry:
+            chance = row.zones[number]
+            text = "✓" if chance == CERTAIN else format_chance(chance, 0)
+            return Shade(text * (chance.value >= _FAINT), chance.value, zone.colour)
+
+        return entry
+
+    return columns | {zone.name: shade(n, zone) for n, zone in enumerate(forecast.zones)}
+
+
+def _chosen_columns(subject: Subject, usual: Sequence[str]) -> Columns:
+    known, most = table_columns(subject), 6 if subject.spec.kind == "table" else 4
+    titles = {title.casefold(): title for title in known}
+    for title in subject.spec.columns:
+        if title.casefold() not in titles:
+            raise InputError(f'There is no column "{title}". Choose from: {", ".join(known)}.')
+    chosen = [titles[title.casefold()] for title in subject.spec.columns]
+    if len(set(chosen)) > most:
+        raise InputError(f"A {subject.spec.kind} card holds {most} columns. Choose fewer.")
+    return {title: known[title] for title in chosen or usual if title in known}
+
+
+def changes_story(subject: Subject) -> Story:
+    changes = subject.context.changes(subject.progress, subject.spec.since)
+    zone, teams = subject.chosen_zone, subject.chosen_teams(most := subject.by_shape(6, 9, 11))
+    moves = [m for m in changes.moves if zone in (None, m.zone) and (m.team in teams or not teams)]
+    moves = replace(changes, moves=moves).by_team()[:most]
+    if not moves:
+        story = race_story(subject)
+        return story._replace(headline=f"Little has changed since {changes.since}")
+    first, largest = moves[0], max(abs(move.difference) for move in moves) or 1
+    aim = zone_phrase(first.zone) if first.zone.round is None else ""
+    headline = move_headline(subject, first.team, first.zone, first.was, first.now, aim)
+    if first.now == CERTAIN:
+        headline = team_headline(subject, first.team, first.zone)
+    moves.sort(key=lambda move: -abs(move.difference))
+    rows: list[list[Entry]] = [
+        [
+            subject.name(move.team, move is first),
+            *([] if zone else [move.zone.name]),
+            format_chance(move.was, 0),
+            Tag(format_chance(move.now, 0)),
+            Bar(
+                _signed(round(100 * move.now.value) - round(100 * move.was.value)),
+                abs(move.difference) / largest,
+                "good" if (move.difference > 0) == move.zone.wanted else "bad",
+            ),
+        ]
+        for move in moves
+    ]
+    fields = [_TEAM, *[_TEAM] * (not zone), Field("Was", "right"), Field("Now", "right"), _TEAM]
+    what = f"{zone.name}: the biggest moves" if zone else "The biggest moves"
+    shown = subject.showing([move.team for move in moves], zone)
+    return Story(headline, f"{what} since {changes.since}", [[Listing(fields, rows)]], shown)
+
+
+def timeline_story(subject: Subject) -> Story:
+    context, zone, most = subject.context, subject.race, subject.by_shape(4, 6, 6)
+    timeline = context.timeline(subject.progress)
+    if len(timeline) < 2:
+        raise InputError("There is no race to chart until a round has been played.")
+    chart = chances_chart(timeline, context.looks, zone, context.focus)
+    courses = {
+        team: [point.outlook.chances[zone][number] for point in timeline]
+        for number, team in enumerate(subject.forecast.teams)
+    }
+
+    def interest(team: str) -> float:
+        values = [chance.value for chance in courses[team]]
+        return (
+            2 * (team == context.team)
+            + max(values)
+            - min(values)
+            + 1.5 * values[-1] * (1.3 - values[-1])
+        )
+
+    ranked = sorted(courses, key=interest, reverse=True)[:most]
+    teams = subject.chosen_teams(most) or [
+        team for team in ranked if team in ranked[:2] or interest(team) > interest(ranked[1]) / 2.5
+    ]
+    teams.sort(key=lambda team: courses[team][-1].value)
+    dashes = dashes_for(context.looks, reversed(teams))
+    lines = [
+        Line(
+            [point.stop.rounds for point in timeline],
+            [chance.value for chance in courses[team]],
+            subject.colour(team),
+            end_label=f"{subject.short(team)} {format_chance(courses[team][-1], 0)}",
+            dashes=dashes[team],
+        )
+        for team in teams
+    ]
+    peak = max(chance.value for team in teams for chance in courses[team])
+    step = 0.25 if peak > 0.4 else 0.1
+    ticks = [(n * step, f"{n * step:.0%}") for n in range(max(ceil(peak / step), 1) + 1)]
+    chart = replace(
+        chart, layers=lines, y=Axis(percent=True, ticks=ticks, limits=(0, ticks[-1][0]))
+    )
+    headline = _trend_headline(subject, zone, teams, comparable_points(timeline))
+    when = "round by round" if chart.x.title else "over time"
+    subtitle = f"Chance of {prize(subject, zone)}, {when}"
+    return Story(headline, subtitle, [[chart]], subject.showing(teams[::-1], zone))
+
+
+def _trend_headline(
+    subject: Subject, zone: Zone, teams: Sequence[str], timeline: Sequence[TimelinePoint]
+) -> str:
+    """State the biggest rise from a low or fall from a peak, or else how the race stands."""
+    now, focus = subject.chances(zone), subject.context.team
+    swings = [
+        (team, point.outlook.chances[zone][subject.forecast.teams.index(team)], point.stop)
+        for team in teams
+        if focus not in teams or team == focus
+        for point in timeline
+    ]
+    team, was, stop = max(swings, key=lambda swing: abs(now[swing[0]].value - swing[1].value))
+    if abs(now[team].value - was.value) < _NOTABLE_MOVE or now[team].proved:
+        return race_headline(subject, zone)
+    when = day_and_month(stop.date) if stop.date else stop.phrase if stop.played else "the start"
+    return (
+        f"{possessive(subject.short(team))} {'chance' if zone.wanted else 'risk'} of "
+        f"{prize(subject, zone)} has {'risen' if now[team].value > was.value else 'fallen'} "
+        f"from {format_chance(was, 0)} to {format_chance(now[team], 0)} since {when}"
+    )
+
+
+def _signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−") if number else "0"
+
+
+def _rows(subject: Subject) -> dict[str, ProjectedRow]:
+    return {row.team: row for row in projected_rows(subject.forecast, subject.context.proofs)}
+
+
+def _most_rows(subject: Subject) -> int:
+    return subject.by_shape(8, 20, 26)
+
+
+def _is_table_over(subject: Subject) -> bool:
+    return not subject.forecast.season.without_knockouts.remaining
