@@ -67,8 +67,8 @@ def with_pin(project: Project, fixture: Fixture, pin: Pin | None) -> Project:
     if project.rules.split and isinstance(pin, tuple | InPlay) and not _is_due(project, fixture):
         _require(editable_matches(project), fixture)
         raise InputError(
-            f"{fixture} is played only if the split puts both in one group. Pin an outcome, or "
-            "first pin a score for every match before the split."
+            f"{fixture} is played only if the split puts both in one group. Pick an outcome, or "
+            "first pick a score for every match before the split."
         )
     fields: dict[str, Any] = {"pin": pin, "removed": False}
     if isinstance(pin, InPlay):
@@ -123,7 +123,7 @@ def with_unplayed(project: Project, fixture: Fixture) -> Project:
 def with_removed(project: Project, fixture: Fixture) -> Project:
     """Suppose that a match is never played. Removing an added match takes back the addition."""
     if supposed_season(project).tie_of(fixture):
-        raise InputError(f"{fixture} is a knockout match, which needs a winner. Pin one instead.")
+        raise InputError(f"{fixture} is a knockout match, which needs a winner. Pick one instead.")
     return _changed(project, {fixture: {"removed": True}})
 
 
@@ -193,9 +193,9 @@ def with_nudge(
     """
     team = project.season.find_team(team)
     if not (abs(attack) <= MAX_NUDGE and abs(defence) <= MAX_NUDGE):
-        raise InputError(f"A nudge lies between −{MAX_NUDGE}% and +{MAX_NUDGE}%.")
+        raise InputError(f"A change of rating lies between −{MAX_NUDGE}% and +{MAX_NUDGE}%.")
     if start and end and end < start:
-        raise InputError(f"The nudge to {team} ends before it starts.")
+        raise InputError(f"The change of rating for {team} ends before it starts.")
     clears = not (attack or defence or start or end)
     nudges = {
         (each.team, each.start, each.end): each

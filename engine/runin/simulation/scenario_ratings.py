@@ -58,8 +58,8 @@ def _nudged(ratings: Fit, setup: Setup) -> Fit:
             shifted[:, ratings.teams.index(nudge.team)] += nudge.log_shifts
         elif start > today and setup.is_rewound:
             notes.append(
-                f"The nudge to {nudge.team} starts on {long_date(start)}, after the cut-off, so "
-                "this forecast does not know of it."
+                f"The change of rating for {nudge.team} starts on {long_date(start)}, after the "
+                "forecast date, so this forecast does not know of it."
             )
         else:
             dated.append(nudge)

@@ -227,6 +227,16 @@ def test_a_tie_goes_on_from_its_live_score(series, text):
     assert through == pytest.approx(win + level * level_wins, abs=TOLERANCE)
 
 
+def test_away_goals_in_extra_time_count_only_if_the_rules_say_so():
+    steps = "away_goals", "extra_time", "penalties"
+    shape = four_team_cup(series="two_legs", if_level=steps, venue="first_named")
+    match = Match(*shape.teams[:2])
+    legs = [replace(match.reversed(), score=(1, 1))]
+    forecast = simulate(setup_of(shape, legs, edits=(Edit(match.fixture, parse_pin("2-2 AET")),)))
+    through = forecast.tie_counts["Cup"][0, 2, 0] / forecast.setup.runs
+    assert through == pytest.approx(0.5, abs=TOLERANCE)
+
+
 def test_extra_time_needs_a_tie_that_can_have_it():
     with pytest.raises(InputError, match="has no extra time"):
         live(league(), "1-1 ET")
