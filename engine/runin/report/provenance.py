@@ -28,6 +28,8 @@ def about_forecast(league: str, setup: Setup) -> About:
         "Runs": setup.runs,
         "Seed": setup.seed,
     }
+    if setup.credit:
+        about["Data"] = setup.credit
     if season.deductions:
         about["Points adjusted"] = _net_adjustments(season)
     if live := live_scores(season_under(season, setup.rules, scenario)):

@@ -29,3 +29,4 @@ class Setup(Struct, frozen=True):
     evidence: tuple[Season, ...] = ()  # Other competitions' results before the cut.
     expectations: tuple[Expectation, ...] = ()
     is_rewound: bool = False  # The cut-off hides results, and so any nudge that starts after it.
+    credit: str = ""  # The sources of any downloaded results, which every report names.
