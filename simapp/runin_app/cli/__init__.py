@@ -20,6 +20,7 @@ COMMANDS = {
     "inspect": "say how the files were read",
     "table": "print the league table",
     "forecast": "simulate the rest of the season",
+    "round": "say what hangs on the next matches, and who needs what",
     "match": "give the chances of one match",
     "team": "find a team's big games and the points that it needs",
     "chance": "give the chance of any event",

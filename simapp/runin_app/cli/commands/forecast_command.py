@@ -17,6 +17,7 @@ from runin.project.project import Project
 from runin.report.content import Cell, Column, Table
 from runin.report.projection import projected_rows
 from runin.report.provenance import about_forecast, what_ifs
+from runin.report.round_report import RoundReport
 from runin.report.tables import knockout_tables, question_tables
 from runin.report.tables.forecast_tables import projected_table, table_zones
 from runin.report.text.headline import headline
@@ -31,6 +32,7 @@ from runin_app.cli.output import (
     progress_on_stderr,
 )
 from runin_app.cli.project_options import add_json_option, add_project_options, request_from, worded
+from runin_app.cli.round_output import print_round
 from runin_app.cli.since_option import (
     add_since_option,
     changes_asked_for,
@@ -94,6 +96,8 @@ def run(args: Namespace) -> None:
         if table.rows:
             print(f"\n{table.caption}\n")
             print_table(table)
+    if forecast.season.remaining:
+        print_round(RoundReport(forecast, proofs))
     if changes:
         print_changes(changes)
 
@@ -190,6 +194,7 @@ def _forecast_json(forecast: Forecast, proofs: Proofs, notes: list[str]) -> dict
         "notes": notes,
         "teams": teams,
         "points_lines": [question_tables.line_record(line) for line in points_lines(forecast)],
+        "next_round": RoundReport(forecast, proofs).record(),
         "important_games": [
             question_tables.importance_record(with_proofs(stake, proofs), forecast.season)
             for stake in important_games(forecast)
