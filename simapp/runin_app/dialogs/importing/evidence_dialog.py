@@ -48,7 +48,7 @@ def add_most_helpful(window: DocumentWindow) -> None:
         return
     title, answer = f"Add {missing.kind}", _CHOOSE
     if missing.league:
-        detail = f"{missing.reason} Downloads come from openfootball, a public-domain project."
+        detail = f"{missing.reason} Run-In can download this from public sources."
         answer = messages.ask(window, f"{title}?", [_DOWNLOAD, _CHOOSE], detail) or ""
     if answer == _DOWNLOAD:
         files = run_task(window, "Downloading…", lambda tell: downloaded(missing, tell))
