@@ -32,6 +32,7 @@ from runin.project.deductions import with_deductions_of
 from runin.project.new_league import WEEKLY, checked_teams, group_fixtures, tie_placeholders
 from runin.project.project import Origin, Project
 from runin.project.promotion import Move, joiners, leavers, play_off_notes
+from runin.project.saved_export import SavedExport
 from runin.readers.read_options import ImportReport, ReadOptions
 from runin.readers.teams.normalise import club_key
 from runin.readers.values.season_labels import label_of, years_in
@@ -106,6 +107,8 @@ def next_season(
         amendments=Amendments(names=project.amendments.names),
         expectations=(),
         expectations_basis=None,
+        last_seen=None,
+        exports=tuple(each for each in project.exports if _still_applies(each, teams)),
     )
 
     def under(rules: Rules) -> Project:
@@ -188,9 +191,18 @@ def _known_spelling(project: Project, name: str) -> str:
     return next((team for team in others if club_key(team) == club_key(name)), name)
 
 
+def _still_applies(export: SavedExport, teams: Sequence[str]) -> bool:
+    """Return whether a saved export names no scenario, match or team that is left behind."""
+    card = export.card
+    named = {export.team, *(card.teams if card else ())} - {None}
+    return not (export.scenario or (card and card.match)) and named <= {*teams}
+
+
 def _origin(old: Origin) -> Origin:
     """Keep the download and the evidence files. The old season's files are not the new one's."""
-    kept = Origin(evidence=old.evidence, removed_evidence=old.removed_evidence)
+    kept = Origin(
+        evidence=old.evidence, removed_evidence=old.removed_evidence, providers=old.providers
+    )
     if not (old.files or old.download or MADE_FIXTURES in old.report.notes):
         return kept
     answers = ReadOptions(

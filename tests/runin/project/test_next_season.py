@@ -17,6 +17,7 @@ from runin.project.new_league import new_cup, new_league, new_tournament
 from runin.project.next_season import next_label, next_season, suggested_changes
 from runin.project.reload import reloaded_from
 from runin.project.results import with_result
+from runin.project.saved_export import SavedExport
 from runin.project.what_ifs import with_every_match
 from runin_app.cli import main
 from tests.openfootball import serving
@@ -53,6 +54,11 @@ def test_a_typed_league_keeps_its_history_and_settings_but_not_its_rulings(leagu
     assert set(Counter((m.home, m.away) for m in new.season.matches).values()) == {1}
     days = sorted({match.date for match in new.season.matches})
     assert days == [START + dt.timedelta(364 + 14 * number) for number in range(10)]
+
+
+def test_saved_exports_carry_over_unless_their_team_leaves(league):
+    exports = tuple(SavedExport("report.html", team=team) for team in (None, "Ash", "Ford"))
+    assert next_season(replace(league, exports=exports), ["Ford"]).exports == exports[:2]
 
 
 def test_a_newcomer_starts_near_the_team_that_it_replaces(league):
