@@ -134,4 +134,5 @@ class Project(Struct, frozen=True):
             expectations=self.expectations,
             is_rewound=len(known.results) < len(self.schedule.season.results),
             evidence=evidence_at(evidence, self.schedule.season, cut),
+            credit=self.origin.credit,
         )
