@@ -117,4 +117,4 @@ def _fixtures_sentence(outlook: TeamOutlook) -> str:
 
 def _pins(forecast: Forecast) -> dict[Fixture, Outcome]:
     edits = forecast.setup.scenario.edits
-    return {edit.fixture: outcome_of_pin(edit.pin) for edit in edits if edit.pin is not None}
+    return {edit.fixture: outcome for edit in edits if (outcome := outcome_of_pin(edit.pin))}
