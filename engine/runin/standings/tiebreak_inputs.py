@@ -20,6 +20,9 @@ _UNPACK_ALL_SHARE = 1 / 30  # For a larger share of the cells, unpacking them al
 LATER_FIXTURES = "later_fixtures"
 """A last tie-breaker: the order that the knockout's real pairings reveal."""
 
+GIVEN_STEPS = ("half_point", "position_before_split", "given_order", LATER_FIXTURES)
+"""The tie-breakers that no match of the table being ranked can change."""
+
 Places = NDArray[np.uint8]
 """A (teams, seasons) array of how many teams finish above each team."""
 
@@ -92,7 +95,7 @@ class TieBreakInputs:
         """Evaluate a whole-season tie-breaker at flat indices into (teams, seasons)."""
         if name == "points":
             return self.points.take(cells)
-        if name in ("half_point", "position_before_split", "given_order", LATER_FIXTURES):
+        if name in GIVEN_STEPS:
             known = self.given.get(name)
             return np.zeros_like(cells) if known is None else known.flat[cells]
         is_own = not name.startswith(("away_", "opponents_"))

@@ -14,15 +14,15 @@ from runin_app.tabs.view import View
 from runin_app.widgets.layout import Rule, Stack, column, row
 from runin_app.widgets.task import run_task
 
-TITLES = ("Season", "Team", "Matches", "Timeline", "Ratings", "Accuracy")
+TITLES = ("Season", "This round", "Team", "Matches", "Timeline", "Ratings", "Accuracy")
 OVERLAY_AFTER_MS = 350
 
 
 def view_class(title: str) -> type[View]:
     """Import the class of the tab with this title."""
-    name = title.lower()
+    name = title.split()[-1].lower()
     module = import_module(f"runin_app.tabs.{name}.{name}_tab")
-    found: type[View] = getattr(module, f"{title}View")
+    found: type[View] = getattr(module, f"{name.capitalize()}View")
     return found
 
 

@@ -10,7 +10,7 @@ def view_commands(header: Header) -> list[Command]:
 
     def show_tab(number: int, title: str) -> Command:
         return Command(
-            f"view.{title.lower()}",
+            f"view.{title.split()[-1].lower()}",
             title,
             "View",
             lambda window: window.show_view(title),

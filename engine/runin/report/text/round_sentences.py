@@ -73,14 +73,19 @@ def guide_sentence(guide: CheeringGuide, extremes: tuple[Extreme, ...]) -> str:
     season = guide.preview.forecast.season
     name, aim = prose_names(season.teams)[guide.team], _aim(guide)
     figures = [guide.chance, *(each.chance for each in extremes)]
-    digits = int(max(map(float, figures)) - min(map(float, figures)) < _FINE_SWING)
-    now, *ends = (format_chance(chance, digits) for chance in figures)
+    now, *ends = (format_chance(chance, digits_for(extremes)) for chance in figures)
     start = f"For {name}, the chance of {aim} is {now}"
     if ends:
         return f"{start}: {ends[0]} after the best results, and {ends[1]} after the worst."
     if guide.chance.proved or not guide.preview.open:
         return f"{start}."
     return f"{start}, and no result of this round moves it by much."
+
+
+def digits_for(extremes: tuple[Extreme, ...]) -> int:
+    """Return the decimal places that tell a team's best round from its worst."""
+    ends = [each.chance.value for each in extremes]
+    return int(bool(ends) and max(ends) - min(ends) < _FINE_SWING)
 
 
 def extreme_sentence(guide: CheeringGuide, extreme: Extreme) -> str:

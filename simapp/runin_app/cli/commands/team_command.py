@@ -13,6 +13,7 @@ from runin.errors import InputError
 from runin.report.content import Column, Table
 from runin.report.projection import group_names, zone_chances
 from runin.report.provenance import about_forecast, what_ifs
+from runin.report.round_report import RoundReport
 from runin.report.tables import knockout_tables
 from runin.report.tables import question_tables as tables
 from runin.report.text import sentences
@@ -27,6 +28,7 @@ from runin_app.cli.output import (
     progress_on_stderr,
 )
 from runin_app.cli.project_options import add_json_option, add_project_options, request_from, worded
+from runin_app.cli.round_output import print_round
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -74,6 +76,10 @@ def run(args: Namespace) -> None:
         _print(outlook, rival, timeline, args.games)
 
 
+def _next_round(outlook: TeamOutlook) -> RoundReport:
+    return RoundReport(outlook.forecast, outlook.proofs, outlook.name, outlook.zone)
+
+
 def _sentences(outlook: TeamOutlook, rival: int) -> dict[str, str]:
     forecast, proofs, team = outlook.forecast, outlook.proofs, outlook.team
     said = {
@@ -95,6 +101,7 @@ def _print(outlook: TeamOutlook, rival: int, timeline: list[TimelinePoint], game
         *(said[key] for key in ("outlook", "place", "points", "head_to_head") if key in said),
         sep="\n",
     )
+    print_round(_next_round(outlook), has_matches=False)
     chances = [zone_chances(forecast, outlook.proofs, team)]
     stage = featured_knockout(forecast)
     has_points = not stage or forecast.season.without_knockouts.remaining
@@ -148,6 +155,7 @@ def _record(outlook: TeamOutlook, rival: int, timeline: list[TimelinePoint]) -> 
         "positions": forecast.position_chances[team, : season.places_for(outlook.name)],
         "zones": {z.name: forecast.zone_chances[team, n] for n, z in enumerate(forecast.zones)},
         "big_games": [tables.importance_record(stake, season) for stake in outlook.big_games],
+        "next_round": _next_round(outlook).record(),
         "games_within_noise": len(outlook.games) - len(outlook.big_games),
         "points_needed": {
             **{f"{level * 100:.0f}": total for level, total in points.needed.items()},

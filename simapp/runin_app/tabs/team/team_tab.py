@@ -14,7 +14,7 @@ from runin.analysis.points_needed import points_lines
 from runin.analysis.rivals import closest_rival
 from runin.analysis.round_chances import main_knockout
 from runin.analysis.team_outlook import TeamOutlook, team_outlook
-from runin.analysis.zone_targets import places_in, reach_chances, usual_zone
+from runin.analysis.zone_targets import places_in
 from runin.competition.match import Fixture, Outcome
 from runin.competition.rules import Zone
 from runin.grammar import ordinal
@@ -39,8 +39,6 @@ from runin_app.widgets.layout import Rule, column, row, section_title
 from runin_app.widgets.plain_text import ElidedLabel, Label
 from runin_app.widgets.table_view import copy_table
 from runin_app.widgets.team_box import TeamBox
-
-_LIVE = 0.005  # A chosen zone is kept for the next team if its chance is this far from 0 and 1.
 
 
 class Page(NamedTuple):
@@ -111,14 +109,7 @@ class TeamView(View):
     def refresh(self) -> None:
         document, forecast = self.document, self.document.forecast
         assert forecast is not None
-        # What-ifs never move the default zone, or a pin would change the question.
-        plain, team = document.baseline or forecast, forecast.teams.index(document.team)
-        if document.zone and self._asked and self._asked[2] != document.team:
-            chance = reach_chances(plain, document.zone)[team]
-            if not _LIVE < chance < 1 - _LIVE:
-                document.select_zone(None)
-        zone = document.zone or usual_zone(plain, team)
-        self.choosers.show_choice(forecast, document.team, zone)
+        team, zone = forecast.teams.index(document.team), self.choosers.follow_selection()
         if (asked := (forecast, document.proofs, document.team, zone)) != self._asked:
             self._asked = asked
             self.job.start(partial(_page, forecast, document.proofs, team, zone))

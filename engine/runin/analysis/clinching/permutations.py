@@ -1,0 +1,387 @@
+"""Finds exactly which results of the last round or two leave a team above a line in its table.
+
+Every combination of outcomes is tried, among the matches of the teams that could end level with
+it or on either side of it. `tie_margins` breaks the ties, and `boolean_cover` shortens the list.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import lcm
+from typing import NamedTuple
+
+import numpy as np
+
+from runin.analysis.clinching.boolean_cover import Box, Cells, cover
+from runin.analysis.clinching.tie_margins import Margin, OpenTable
+from runin.arrays import IntArray
+from runin.competition.match import OUTCOMES, Fixture, Match, Outcome
+from runin.competition.rules import Rules, Zone
+from runin.competition.slots import Drawn, Place
+from runin.competition.zones import last_good_place
+from runin.progress import Progress, no_progress
+from runin.simulation.forecast import Forecast
+from runin.standings.table import league_table
+from runin.standings.tiebreak_inputs import GIVEN_STEPS
+
+PLAY_OFF = "a_play-off"
+MOST_WAYS = 6  # A longer list is no longer read.
+_FEW_WAYS = 2
+_WIDE_GAP = 6  # Goals of goal difference. Fewer are made up often enough to be spelt out.
+_MOST_MATCHES = 10  # These have 59,049 combinations of outcomes.
+_LAST_ROUNDS = 2.25  # The matches left for the average team, allowing for a few games in hand.
+_NO, _YES = 0, 1
+
+
+class Line(NamedTuple):
+    """A team's aim: to finish in `place` of its table or higher."""
+
+    place: int
+    zone: Zone
+    is_whole: bool = True  # Nothing but this line, such as a play-off, leads to the zone.
+
+
+class TieBreak(NamedTuple):
+    """The condition that at least `count` of these hold."""
+
+    count: int
+    margins: tuple[Margin, ...]
+
+    def reversed(self) -> "TieBreak":
+        margins = tuple(margin.reversed() for margin in self.margins)
+        return TieBreak(len(margins) - self.count + 1, margins)
+
+
+class Way(NamedTuple):
+    """Each match ends in one of its listed outcomes, and the tie-break holds."""
+
+    results: dict[Fixture, tuple[Outcome, ...]]
+    tie_break: TieBreak | None = None
+
+
+@dataclass(frozen=True)
+class Permutations:
+    """What it takes for one team to finish above one line, or with `succeeds` False, below it."""
+
+    team: str
+    line: Line
+    rivals: tuple[str, ...]  # The teams that could finish level with it on points.
+    left: tuple[Fixture, ...]  # The matches whose scores could matter.
+    pinned: Mapping[Fixture, Outcome]  # Those of them whose outcomes are taken as given.
+    ways: tuple[Way, ...] = ()  # Any one of these is enough.
+    succeeds: bool = True
+    is_exact: bool = False  # There is no other way.
+    provided: tuple[Margin, ...] = ()  # The ways take it that these wide gaps are not closed.
+    # If the ways are not exact: the points from its own open matches that are sure to be enough,
+    # and those without which it is sure to fail.
+    enough: int | None = None
+    needed: int = 0
+
+
+def permutations(
+    forecast: Forecast, team: str | None = None, progress: Progress = no_progress
+) -> list[Permutations]:
+    """Work out every race still open in a table's last two rounds, for one team or for all."""
+    season, rules = forecast.season, forecast.setup.rules
+    if not season.without_knockouts.remaining or (rules.split and not season.has_split):
+        return []
+    inputs = forecast.sample.standings.final
+    first_season = np.arange(len(season.teams)) * forecast.sample.size
+    given = {
+        name: dict(zip(season.teams, inputs.values(name, first_season).tolist(), strict=True))
+        for name in GIVEN_STEPS
+    }
+    table = OpenTable(rules, inputs.tiebreakers, season.table_matches, given)
+    rows, lines, found = league_table(season, rules), lines_of(rules, forecast.zones), []
+    for number, row in enumerate(rows):
+        progress(number / len(rows))
+        if team not in (None, row.team):
+            continue
+        pool = [each for each in rows if each.group == row.group]
+        points = {each.team: each.points for each in pool}
+        race = _Race(table, row.team, points, forecast.sample.outcome_pins)
+        if race.is_near_its_end:
+            # After a split, places count on from the groups above.
+            higher = 0 if season.groups else rows.index(pool[0])
+            found += filter(None, (race.against(line, line.place - higher) for line in lines))
+    return sorted(found, key=lambda each: each.line.place)
+
+
+def lines_of(rules: Rules, zones: Sequence[Zone]) -> list[Line]:
+    """List the places that teams must reach, once each, with the zone that says most of each."""
+    lines = [
+        Line(last_good_place(zone), zone, not any(zone.name in k.joins for k in rules.knockouts))
+        for zone in zones
+        if zone.round is None and not zone.table
+    ]
+    entry = next((zone for zone in zones if zone.round == 0), None)
+    if entry and (stage := rules.title_knockout):
+        slots = (slot for tie in stage.ties for slot in tie.sides)
+        direct = stage.sources_of(*(slot for slot in slots if isinstance(slot, Place | Drawn)))
+        sure = max((slot.place for slot in direct if isinstance(slot, Place)), default=0)
+        lines += [Line(sure, entry, sure == max(stage.entry_places))] if sure else []
+    lines.sort(key=lambda line: not line.is_whole)
+    return list({(n.place, n.zone.skips_ineligible): n for n in reversed(lines)}.values())
+
+
+@dataclass(frozen=True, eq=False)
+class _Race:
+    """One team against the others of its table. A grid has an axis for each of the `matches`."""
+
+    table: OpenTable
+    team: str
+    points: Mapping[str, int]  # So far.
+    pins: Mapping[Fixture, Outcome]
+
+    @cached_property
+    def left(self) -> dict[str, list[Match]]:
+        unplayed = [match for match in self.table.matches if not match.played]
+        return {team: [m for m in unplayed if team in m.pair] for team in self.points}
+
+    @property
+    def is_near_its_end(self) -> bool:
+        return 0 < sum(map(len, self.left.values())) <= _LAST_ROUNDS * len(self.left)
+
+    def gains(self, team: str, match: Match) -> list[int]:
+        """List the team's points from each outcome that the match can have."""
+        rules = self.table.rules
+        by_outcome = [rules.win, rules.draw, rules.loss][:: 1 if team == match.home else -1]
+        pin = self.pins.get(match.fixture)
+        return [by_outcome[OUTCOMES.index(pin)]] if pin else by_outcome
+
+    @cached_property
+    def scale(self) -> dict[str, int]:
+        """The factor that makes each team's final points rank as the rules do."""
+        if self.table.rules.rank_by == "points":
+            return dict.fromkeys(self.points, 1)
+        played = {t: max(sum(t in m.pair for m in self.table.matches), 1) for t in self.points}
+        return {team: lcm(*played.values()) // count for team, count in played.items()}
+
+    @cached_property
+    def reach(self) -> dict[str, tuple[int, ...]]:
+        """Each team's least and most final points, scaled."""
+        return {
+            team: tuple(
+                (now + sum(end(self.gains(team, m)) for m in self.left[team])) * self.scale[team]
+                for end in (min, max)
+            )
+            for team, now in self.points.items()
+        }
+
+    @cached_property
+    def rivals(self) -> list[str]:
+        least, most = self.reach[self.team]
+        near = (team for team, (low, high) in self.reach.items() if low <= most and high >= least)
+        return [team for team in near if team != self.team]
+
+    @cached_property
+    def fixtures(self) -> tuple[Fixture, ...]:
+        teams = self.team, *self.rivals
+        return tuple(dict.fromkeys(match.fixture for team in teams for match in self.left[team]))
+
+    @cached_property
+    def matches(self) -> list[Fixture]:
+        return [fixture for fixture in self.fixtures if fixture not in self.pins]
+
+    def final_points(self, team: str) -> IntArray:
+        """Return the team's scaled points, in an array that broadcasts to the grid."""
+        total = np.full([1] * len(self.matches), self.points[team])
+        for match in self.left[team]:
+            shape = [-1 if fixture == match.fixture else 1 for fixture in self.matches]
+            total = total + np.reshape(self.gains(team, match), shape)
+        return total * self.scale[team]
+
+    def against(self, line: Line, place: int) -> Permutations | None:
+        """Return what it takes to finish in this place of the table, unless that is settled."""
+        rules = self.table.rules
+        barred = rules.ineligible if line.zone.skips_ineligible else ()
+        counted = [team for team in self.rivals if team not in barred]
+        beyond = [t for t in self.points if self.reach[t][0] > self.reach[self.team][1]]
+        room = place - 1 - len(set(beyond).difference(barred))  # For rivals above the team.
+        deciders = [
+            stage.gap
+            for stage in rules.knockouts
+            if stage.decides_places and {line.place, line.place + 1} <= stage.entry_places
+        ]
+        is_by_table = all(gap and not gap.at_most for gap in deciders)
+        if self.team in barred or not is_by_table or not 0 <= room < len(counted):
+            return None
+        pinned = {f: self.pins[f] for f in self.fixtures if f in self.pins}
+        found = Permutations(self.team, line, tuple(self.rivals), self.fixtures, pinned)
+        if len(self.matches) > _MOST_MATCHES:
+            return self._by_points_alone(found, counted, room)
+        grid, tie_breaks = self._grid(counted, room, has_decider=bool(deciders))
+        if not tie_breaks and grid.min() == grid.max():
+            return None
+        return self._exact(found, grid, tie_breaks) or self._in_part(found, grid)
+
+    def _grid(
+        self, counted: list[str], room: int, has_decider: bool
+    ) -> tuple[IntArray, list[TieBreak]]:
+        """Mark each combination of outcomes `_NO`, `_YES`, or 2 + the index of its tie-break."""
+        shape, own = (3,) * len(self.matches), self.final_points(self.team)
+        spare, level = np.full(shape, room, np.int8), np.zeros(shape, np.int8)
+        for rival in counted:
+            spare -= self.final_points(rival) > own
+            level += self.final_points(rival) == own
+        grid = np.array(spare >= level, np.int32)
+        tied = np.flatnonzero((spare >= 0) & (spare < level))
+        # Cells are alike if the same teams are level and those teams' matches end alike.
+        are_level = [(self.final_points(rival) == own) for rival in self.rivals]
+        flags = np.array([np.broadcast_to(each, shape).flat[tied] for each in are_level])
+        plays = np.array([[t in f[:2] for t in (self.team, *self.rivals)] for f in self.matches])
+        plays = plays.reshape(len(shape), 1 + len(self.rivals)).astype(bool)
+        outcomes = tied // 3 ** np.arange(len(shape))[::-1, None] % 3
+        outcomes *= plays[:, :1] | plays[:, 1:] @ flags
+        keys = np.vstack([spare.flat[tied], flags, outcomes]).T.astype(np.int8, order="C")
+        cases, case_of = np.unique(keys.view(f"V{keys.shape[1]}")[:, 0], return_inverse=True)
+        codes: dict[bool | TieBreak, int] = {False: _NO, True: _YES}
+        marks = []
+        for room_left, *case in map(bytes, cases):
+            rivals = frozenset(
+                rival for rival, flag in zip(self.rivals, case, strict=False) if flag
+            )
+            ends = (OUTCOMES[index] for index in case[len(self.rivals) :])
+            results = {**self.pins, **dict(zip(self.matches, ends, strict=True))}
+            verdicts = self.table.verdicts(self.team, rivals, results)
+            ranked = {rival: verdicts[rival] for rival in counted if rival in rivals}
+            verdict = _tie_break(self.team, ranked, room_left, has_decider)
+            marks.append(codes.setdefault(verdict, len(codes)))
+        grid.flat[tied] = np.array(marks, np.int32)[case_of]
+        return grid, [each for each in codes if isinstance(each, TieBreak)]
+
+    def _exact(
+        self, found: Permutations, grid: IntArray, tie_breaks: list[TieBreak]
+    ) -> Permutations | None:
+        """Return the shortest full list of ways, setting wide gaps aside if that is shorter."""
+        whole = self._shorter_side(found, grid, tie_breaks)
+        wide = {
+            m: m.lead > 0 for each in tie_breaks for m in each.margins if m.lead and _is_wide(m)
+        }
+        codes: dict[bool | TieBreak, int] = {False: _NO, True: _YES}
+        marks = [codes.setdefault(_supposing(each, wide), len(codes)) for each in tie_breaks]
+        simpler = np.array([_NO, _YES, *marks])[grid]
+        if not wide or simpler.min() == simpler.max() <= _YES:
+            return whole
+        held = (margin if holds else margin.reversed() for margin, holds in wide.items())
+        provided = tuple(dict.fromkeys(Margin(*margin[:4]) for margin in held))
+        narrow = [each for each in codes if isinstance(each, TieBreak)]
+        short = self._shorter_side(replace(found, provided=provided), simpler, narrow)
+        return min(filter(None, [whole, short]), key=_length, default=None)
+
+    def _shorter_side(
+        self, found: Permutations, grid: IntArray, tie_breaks: list[TieBreak]
+    ) -> Permutations | None:
+        """List every way to succeed or, if that is much longer, every way to fail."""
+        if len(tie_breaks) > MOST_WAYS:
+            return None
+        sides = []
+        for succeeds in (True, False):
+            sure = np.array(grid == succeeds)
+            parts: list[tuple[Cells, Cells, TieBreak | None]] = [(sure, sure, None)]
+            for code, each in enumerate(tie_breaks, 2):
+                wanted = np.array(grid == code)
+                allowed = wanted | (sure & self._while_level(wanted, each))
+                parts.append((wanted, allowed, each if succeeds else each.reversed()))
+            if (ways := self._ways(parts)) is not None:
+                sides.append(replace(found, ways=ways, succeeds=succeeds, is_exact=True))
+        return min(sides, key=_length, default=None)
+
+    def _ways(
+        self, parts: Sequence[tuple[Cells, Cells, TieBreak | None]]
+    ) -> tuple[Way, ...] | None:
+        ways: list[Way] = []
+        for wanted, allowed, tie_break in parts:
+            if (boxes := cover(wanted, allowed, MOST_WAYS - len(ways))) is None:
+                return None
+            ways += (Way(self._results(box), tie_break) for box in boxes)
+
+        def order(way: Way) -> tuple[bool, bool, int]:
+            is_own = any(self.team in fixture[:2] for fixture in way.results)
+            return bool(way.tie_break), not is_own, len(way.results)
+
+        return tuple(sorted(ways, key=order))
+
+    def _while_level(self, wanted: Cells, tie_break: TieBreak) -> Cells:
+        """Mark the cells in which the tie-break's teams have results that call for it."""
+        teams = {team for margin in tie_break.margins for team in margin[:2]}
+        others = tuple(n for n, fixture in enumerate(self.matches) if teams.isdisjoint(fixture[:2]))
+        return np.array(wanted.any(others, keepdims=True))
+
+    def _results(self, box: Box) -> dict[Fixture, tuple[Outcome, ...]]:
+        return {
+            fixture: tuple(OUTCOMES[index] for index in indices)
+            for fixture, indices in zip(self.matches, box, strict=True)
+            if len(indices) < len(OUTCOMES)
+        }
+
+    def _in_part(self, found: Permutations, grid: IntArray) -> Permutations:
+        """Find the points that are enough and needed, and the simplest ways to settle it early."""
+        gained = np.broadcast_to(self.final_points(self.team), grid.shape) // self.scale[self.team]
+        found = self._with_points(found, gained[grid != _YES].max(), gained[grid != _NO].min())
+        later = {match.fixture for left in self.left.values() for match in left[1:]}
+        axes = tuple(n for n, fixture in enumerate(self.matches) if fixture in later)
+        for succeeds, chosen in ((True, axes), (False, axes), (True, ())):
+            sure = np.array((grid == succeeds).all(chosen, keepdims=True))
+            if boxes := cover(sure, sure, 4 * MOST_WAYS):
+                whole = tuple(range(len(OUTCOMES)))
+                filled = (
+                    tuple(whole if n in chosen else b for n, b in enumerate(x)) for x in boxes
+                )
+                ways = sorted(
+                    (Way(self._results(box)) for box in filled), key=lambda w: len(w.results)
+                )
+                return replace(found, ways=tuple(ways[:_FEW_WAYS]), succeeds=succeeds)
+        return found
+
+    def _by_points_alone(self, found: Permutations, counted: list[str], room: int) -> Permutations:
+        """Bound the points from what each rival can reach, as if none played another."""
+        low, high = (
+            sorted((self.reach[rival][end] for rival in counted), reverse=True)[room]
+            for end in (0, 1)
+        )
+        scale = self.scale[self.team]
+        return self._with_points(found, high // scale, -(-low // scale))
+
+    def _with_points(self, found: Permutations, unsafe: int, possible: int) -> Permutations:
+        """Add the points to take, given the most that may fail and the fewest that may succeed."""
+        totals, start = {0}, self.points[self.team]
+        for match in self.left[self.team]:
+            if match.fixture in self.pins:
+                start += self.gains(self.team, match)[0]
+            else:
+                totals = {total + gain for total in totals for gain in self.gains(self.team, match)}
+        enough = min((total for total in totals if start + total > unsafe), default=None)
+        needed = min(total for total in totals if start + total >= possible)
+        return replace(found, enough=enough, needed=needed * (needed > min(totals)))
+
+
+def _tie_break(
+    team: str, verdicts: Mapping[str, bool | Margin], room: int, has_decider: bool
+) -> bool | TieBreak:
+    """Say whether no more than `room` of the level rivals finish above the team."""
+    margins = tuple(each for each in verdicts.values() if isinstance(each, Margin))
+    count = len(verdicts) - room - list(verdicts.values()).count(True)
+    if has_decider and -1 < count <= len(margins) + 1:  # It may be on either side of the line.
+        everyone = tuple(Margin(team, rival, PLAY_OFF) for rival in verdicts)
+        return TieBreak(len(verdicts) - room, everyone)
+    return _at_least(count, margins)
+
+
+def _at_least(count: int, margins: tuple[Margin, ...]) -> bool | TieBreak:
+    return TieBreak(count, margins) if 0 < count <= len(margins) else count <= 0
+
+
+def _is_wide(margin: Margin) -> bool:
+    return margin.rule == "goal_difference" and abs(margin.lead or 0) >= _WIDE_GAP
+
+
+def _supposing(tie_break: TieBreak, holds: Mapping[Margin, bool]) -> bool | TieBreak:
+    count = tie_break.count - sum(holds.get(margin, False) for margin in tie_break.margins)
+    return _at_least(count, tuple(each for each in tie_break.margins if each not in holds))
+
+
+def _length(found: Permutations) -> int:
+    """Measure how long a statement is to read. One about failing must be far shorter to be used."""
+    length = sum(1 + len(way.results) + 2 * bool(way.tie_break) for way in found.ways)
+    return (length + 2 * len(found.provided)) * (1 if found.succeeds else 2)

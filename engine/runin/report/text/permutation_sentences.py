@@ -1,0 +1,232 @@
+"""Puts the permutations of the last rounds into words: "Leeds stay up if they win and ..."."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from runin.analysis.clinching.permutations import PLAY_OFF, Permutations, TieBreak, Way
+from runin.analysis.clinching.tie_margins import Margin
+from runin.analysis.zone_targets import aim_phrase, places_in
+from runin.competition.match import OUTCOMES, Fixture, Outcome
+from runin.grammar import counted, joined
+from runin.report.club_looks import prose_names
+from runin.report.text.numbers import points_text
+from runin.simulation.forecast import Forecast
+from runin.standings.table import describe_rule
+
+# By a team's results, in the order win, draw, loss: the verb, and the verb before an opponent.
+_VERBS = {
+    (True, False, False): ("win", "beat"),
+    (False, True, False): ("draw", "draw with"),
+    (False, False, True): ("lose", "lose to"),
+    (True, True, False): ("avoid defeat", "avoid defeat against"),
+    (False, True, True): ("do not win", "do not beat"),
+    (True, False, True): ("do not draw", "do not draw with"),
+}
+_RIVAL = attrgetter("rival")
+_LAST_RESORTS = {"lots": "the drawing of lots", "decider": "a play-off"}
+
+
+class Wording(NamedTuple):
+    """A statement in parts, so that a page can set its ways out as a list."""
+
+    opening: str  # Such as "Leeds stay up if". Empty if there are no ways.
+    ways: tuple[str, ...]
+    remarks: tuple[str, ...]  # Whole sentences.
+
+    def __str__(self) -> str:
+        listed = f"{self.opening} {'; or if '.join(self.ways)}." * bool(self.ways)
+        return " ".join(filter(None, [listed, *self.remarks]))
+
+
+def permutation_wording(forecast: Forecast, found: Permutations) -> Wording:
+    """Say what it takes. Unless a remark says otherwise, the ways given are the only ones."""
+    writer = _Writer(found, prose_names(forecast.teams))
+    name, (success, failure) = writer.names[found.team], aim_verbs(forecast, found)
+    remarks = [] if found.is_exact else writer.partial_remarks(success)
+    if found.provided:
+        remarks.append(writer.proviso())
+    if assumption := forecast.setup.rules.assumption:
+        remarks.append(f"This holds {assumption}.")
+    opening = f"{name} {success} if"
+    if not found.succeeds:
+        opening = f"{name} {failure} {'only if' if found.is_exact else 'if'}"
+    return Wording(opening * bool(found.ways), writer.ways(), tuple(remarks))
+
+
+def aim_verbs(forecast: Forecast, found: Permutations) -> tuple[str, str]:
+    """Say what a team does by finishing above the line, and what by finishing below it."""
+    place, zone, is_whole = found.line
+    aim, size = aim_phrase(zone, places_in(forecast.season, zone)), forecast.season.place_count
+    if not is_whole and zone.wanted:
+        return f"finish in the top {place}", f"miss the top {place}"
+    if not is_whole or (not zone.wanted and aim.startswith("a place in")):
+        bottom = f"in the bottom {size - place}" if size - place > 1 else "last"
+        return f"avoid finishing {bottom}", f"finish {bottom}"
+    if aim == "relegation":
+        above = any(not each.wanted and each.places[1] == place for each in forecast.zones)
+        return "avoid automatic relegation" if above else "stay up", "go down"
+    if not zone.wanted:
+        return f"avoid {aim}", f"cannot avoid {aim}"
+    if zone.round is not None:
+        return "go through", "go out"
+    return f"{'win' if aim.startswith('the ') else 'secure'} {aim}", f"miss out on {aim}"
+
+
+@dataclass(frozen=True)
+class _Writer:
+    found: Permutations
+    names: Mapping[str, str]
+
+    def ways(self) -> tuple[str, ...]:
+        """Word each way, and as one those in which two teams need the same result."""
+        said = []
+        for tie_break, same in groupby(self.found.ways, lambda way: way.tie_break):
+            ways = [self._clauses(way) for way in same]
+            teams = {team for results, _ in ways for team, _ in results}
+            verbs = [results[0][1] for results, _ in ways if _are_alike(results)]
+            if tie_break and len(teams) == 2 and len(verbs) == len(ways) > 1:
+                both = joined([self._subject(team) for team, _ in ways[0][0]])
+                alike = (
+                    "have the same result"
+                    if len(verbs) > 2
+                    else "both {} or both {}".format(*verbs)
+                )
+                said.append(f"{both} {alike}, and {joined(ways[0][1])}")
+            else:
+                said += (joined([*self._by_team(results), *rest]) for results, rest in ways)
+        return tuple(said)
+
+    def proviso(self) -> str:
+        clauses = []
+        for rival, margins in groupby(sorted(self.found.provided, key=_RIVAL), _RIVAL):
+            gaps = " or ".join(f"{each.lead} goals on {self.names[each.team]}" for each in margins)
+            clauses.append(f"{self.names[rival]} do not make up {gaps}")
+        return f"On goal difference, this assumes that {joined(clauses)}."
+
+    def partial_remarks(self, success: str) -> list[str]:
+        """Say what is enough and what is needed, where the ways are too many to list."""
+        found, name = self.found, self.names[self.found.team]
+        own = [f for f in found.left if found.team in f[:2] and f not in found.pinned]
+        matches = "their last match" if len(own) == 1 else f"their last {len(own)} matches"
+        bounds = []
+        if found.needed and found.needed != found.enough:
+            bounds.append(f"need at least {points_text(found.needed)}")
+        if found.enough is not None:
+            taken = points_text(found.enough)
+            bounds.append(
+                f"need {taken}" if found.needed == found.enough else f"can be sure with {taken}"
+            )
+        if not bounds:
+            remarks = [f"Whether {name} {success} depends on more results than can be listed."]
+            return ["There are other ways."] if found.ways else remarks
+        start = f"To {success}, {'they' if found.ways else name}"
+        if found.ways and found.succeeds:
+            start = "They"
+        remark = f"{start} {', and '.join(bounds)} from {matches}."
+        if found.enough is None:
+            return [remark, "Even then, other results or tie-breakers can decide it."]
+        return [remark] + ["With fewer, there are other ways."] * (found.enough > found.needed)
+
+    def _clauses(self, way: Way) -> tuple[list[tuple[str, str]], list[str]]:
+        """Return each result as a team and a predicate, and then the clauses of the tie-break."""
+        count, margins = way.tie_break or (0, ())
+        by_match = {each.match[0]: each for each in margins if each.match and count == len(margins)}
+        results = []
+        for fixture in self.found.left:
+            outcomes, margin = way.results.get(fixture, ()), by_match.get(fixture)
+            if margin and (pin := self.found.pinned.get(fixture)):
+                outcomes = (pin,)
+            if margin and len(outcomes) == 1:
+                count, margins = count - 1, tuple(each for each in margins if each is not margin)
+                team, result = self._result(fixture, outcomes, margin[:2])
+                results.append((team, f"{result} {self._by(margin)}"))
+            elif outcomes:
+                results.append(self._result(fixture, outcomes))
+        return results, self._tie_break(TieBreak(count, margins)) if margins else []
+
+    def _by_team(self, results: list[tuple[str, str]]) -> list[str]:
+        """Make one clause of each team's results, the team in question first."""
+        teams = sorted(dict(results), key=lambda team: team != self.found.team)
+        return [
+            f"{self._subject(team)} {' and '.join(said for each, said in results if each == team)}"
+            for team in teams
+        ]
+
+    def _result(
+        self, fixture: Fixture, outcomes: Sequence[Outcome], first: Sequence[str] = ()
+    ) -> tuple[str, str]:
+        """Return the side that the match matters for, and its result."""
+        left = self.found.left
+        counts = {side: sum(side in each[:2] for each in left) for side in fixture[:2]}
+        racing = (self.found.team, *first, *self.found.rivals)
+        team = next(side for side in racing if side in counts)
+        if team != self.found.team and len(outcomes) == 2 and {*counts} <= {*racing}:
+            # Between two rivals, name the one that is to fail.
+            team = fixture.away if "home" in outcomes else fixture.home
+        results = [outcome in outcomes for outcome in OUTCOMES][
+            :: 1 if team == fixture.home else -1
+        ]
+        alone, before_opponent = _VERBS[results[0], results[1], results[2]]
+        other = fixture.away if team == fixture.home else fixture.home
+        if counts[team] == 1 and (other not in racing or team == self.found.team):
+            return team, alone
+        again = [each for each in left if {*each[:2]} == {*fixture[:2]}]
+        where = ""
+        if len(again) > 1:
+            where = " at home" if team == fixture.home else " away"
+            is_same_ground = sum(each.home == fixture.home for each in again) > 1
+            where += f" (meeting {fixture.meeting})" * is_same_ground
+        return team, f"{before_opponent} {self.names[other]}{where}"
+
+    def _by(self, margin: Margin) -> str:
+        """Word the margin that one match must have, as in "by 3 or more"."""
+        assert margin.match is not None
+        _, is_wide, level = margin.match
+        goals = level + (0 if margin.if_level else 1 if is_wide else -1)
+        said = f"by {goals} or more" if is_wide else f"by no more than {goals}"
+        if not isinstance(margin.if_level, str):
+            return said
+        tie = f"{_rule(margin.if_level)} will decide"
+        if level == 1:
+            return f"by 2 or more (by 1, {tie})" if is_wide else f"by just 1 (and {tie})"
+        return f"{said} (by exactly {level}, {tie})"
+
+    def _tie_break(self, tie_break: TieBreak) -> list[str]:
+        margins = tie_break.margins
+        if margins[0].rule == PLAY_OFF:
+            rivals = [name for each in margins for name in each[:2] if name != self.found.team]
+            if len(rivals) == 1:
+                result = "win" if self.found.succeeds else "lose"
+                team, rival = self.names[self.found.team], self.names[rivals[0]]
+                return [f"{team} {result} a play-off against {rival}"]
+        said = [self._above(each) for each in margins]
+        if tie_break.count == len(margins):
+            return said
+        if tie_break.count == 1:
+            return [f"either {' or '.join(said)}"]
+        return [f"at least {tie_break.count} of these hold: {', '.join(said)}"]
+
+    def _above(self, margin: Margin) -> str:
+        said = f"{self.names[margin.team]} finish above {self.names[margin.rival]}"
+        if margin.rule == PLAY_OFF:
+            return f"{said} after tie-breakers and any play-off"
+        if margin.lead is None:
+            return f"{said} on {_rule(margin.rule)}"
+        gap = f"{counted(abs(margin.lead), 'goal')} {'ahead' if margin.lead > 0 else 'behind'}"
+        then = {True: "level is enough", False: "level is not enough"}.get(margin.if_level)
+        then = then or f"if level, {_rule(str(margin.if_level))}"
+        return f"{said} on {_rule(margin.rule)} (now {gap if margin.lead else 'level'}; {then})"
+
+    def _subject(self, team: str) -> str:
+        return "they" if team == self.found.team else self.names[team]
+
+
+def _are_alike(results: list[tuple[str, str]]) -> bool:
+    return len(results) == 2 and results[0][1] == results[1][1] in ("win", "draw", "lose")
+
+
+def _rule(name: str) -> str:
+    return _LAST_RESORTS.get(name) or describe_rule(name).replace("head to head", "head-to-head")

@@ -1,0 +1,44 @@
+"""`runin round`: the next matches, what hangs on them, and who needs what in the last rounds."""
+
+from argparse import ArgumentParser, Namespace
+
+from runin.analysis.zone_targets import find_zone
+from runin.competition.zones import zones_for
+from runin.report.provenance import about_forecast, what_ifs
+from runin.report.round_report import RoundReport
+from runin_app.cli.commands.forecast_command import forecast_with_progress
+from runin_app.cli.export_options import add_out_options, check_out, export
+from runin_app.cli.output import print_heading, print_json, print_notes
+from runin_app.cli.project_options import add_json_option, add_project_options, request_from, worded
+from runin_app.cli.round_output import print_round
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the question").add_argument
+    add("--team", help="say whom this team should cheer for, and its best and worst results")
+    add("--zone", help="such as title or relegation; default: the one most in the balance")
+    add_project_options(parser)
+    add_json_option(parser)
+    add_out_options(parser)
+
+
+def run(args: Namespace) -> None:
+    request = request_from(args)
+    project = request.project
+    check_out(args)
+    setup = project.setup()
+    team = None if args.team is None else setup.season.find_team(args.team)
+    zone = None if args.zone is None else find_zone(zones_for(setup.rules, setup.season), args.zone)
+    result = forecast_with_progress(project)
+    found = RoundReport(result.simulation, result.prove(), team, zone)
+    notes = worded([*request.notes(), *result.simulation.fit.notes], project)
+    print_notes(notes)
+    if args.out:
+        export(args, result.context(team).report(found.tables()))
+    if args.json:
+        about = {"season": setup.season.label, "as_of": setup.as_of, "runs": setup.runs}
+        supposed = {"seed": setup.seed, "what_ifs": what_ifs(setup.scenario, setup.rules)}
+        print_json({**about, **supposed, **found.record(), "notes": notes})
+    else:
+        print_heading(about_forecast(project.name, setup))
+        print_round(found)

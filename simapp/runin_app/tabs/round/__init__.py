@@ -1,0 +1,1 @@
+"""The This round tab."""

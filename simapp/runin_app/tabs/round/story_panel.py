@@ -1,0 +1,115 @@
+"""The round in words: what a team needs, its best and worst results, and the other races."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from runin.analysis.clinching.permutations import Permutations
+from runin.competition.match import Fixture, Outcome
+from runin.report.club_looks import prose_names
+from runin.report.round_report import RoundReport
+from runin.report.text import round_sentences as words
+from runin.report.text.numbers import format_chance
+from runin.report.text.permutation_sentences import Wording, permutation_wording
+from runin_app import theme
+from runin_app.widgets.buttons import link
+from runin_app.widgets.layout import Part, Rule, column, row, section_title
+from runin_app.widgets.plain_text import Label
+
+
+class Section(NamedTuple):
+    title: str
+    statements: tuple[Wording, ...]
+    text: str  # For the clipboard.
+    figure: str = ""
+    tone: str = "ink"
+    picks: dict[Fixture, Outcome] | None = None
+
+
+def sections_of(report: RoundReport) -> list[Section]:
+    """Write the story of a team's round. This simulates, so it is for a background job."""
+    forecast, guide, sections = report.forecast, report.guide, list[Section]()
+    assert guide is not None
+    races = RoundReport(forecast, None, progress=report.progress).permutations
+    own = [each for each in races if each.team == guide.team]
+    group = forecast.season.group_of(guide.team)
+    # The team's own race comes first, and then those of its group.
+    others = sorted(
+        (each for each in races if each.team != guide.team),
+        key=lambda each: (
+            forecast.season.group_of(each.team) != group,
+            each.line.zone != guide.zone,
+        ),
+    )
+
+    def add_races(title: str, found: Sequence[Permutations]) -> None:
+        if said := tuple(permutation_wording(forecast, each) for each in found):
+            sections.append(Section(title, said, "\n".join(map(str, said))))
+
+    add_races(f"What {prose_names(forecast.teams)[guide.team]} need", own)
+    kinds = ("Best results", "good"), ("Worst results", "bad")
+    for (title, tone), extreme in zip(kinds, report.extremes, strict=False):
+        results = tuple(words.result_phrase(guide, *each) for each in extreme.results.items())
+        said = Wording("", results, (words.likelihood_sentence(extreme),))
+        text = f"{title}: {words.extreme_sentence(guide, extreme)}"
+        figure = format_chance(extreme.chance, words.digits_for(report.extremes))
+        sections.append(Section(title, (said,), text, figure, tone, extreme.results))
+    sentence = words.round_sentence(report.preview)
+    sections.append(Section("Match of the round", (Wording("", (), (sentence,)),), sentence))
+    add_races("Who else needs what" if own else "Who needs what", others)
+    return sections
+
+
+class StoryPanel(QScrollArea):
+    picked = Signal(str, object)  # A section's title and its `picks`.
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName("The round in words")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.sections: Sequence[Section] = ()
+
+    def show_sections(self, sections: Sequence[Section]) -> None:
+        if sections == self.sections:
+            return
+        self.sections, scroll = sections, self.verticalScrollBar().value()
+        parts = [part for section in sections for part in (Rule(), *self._parts(section))]
+        page = QWidget()
+        page.setLayout(layout := column(*parts[1:], None, gap=5))
+        layout.setContentsMargins(0, 4, 6, 0)
+        if old := self.takeWidget():
+            old.deleteLater()
+        self.setWidget(page)
+        self.verticalScrollBar().setValue(scroll)
+
+    def _parts(self, section: Section) -> list[Part]:
+        title = section_title(section.title)
+        title.setWordWrap(True)
+        parts: list[Part] = [row((title, 1), Label(section.figure, "title", section.tone))]
+        if not section.figure:
+            parts = [title]
+        # One label for all of a kind keeps the panel quick with dozens of races.
+        blocks = [_lines(each) for each in section.statements]
+        if section.picks:
+            (said,) = section.statements
+            pick = link("Pick these", partial(self.picked.emit, section.title, section.picks))
+            odds = _text(said.remarks[0], "small", "muted")
+            return [*parts, _text("\n".join(said.ways)), row((odds, 1), pick)]
+        return [*parts, _text("\n\n".join(blocks))]
+
+
+def _lines(said: Wording) -> str:
+    """Set a statement out with one way to a line."""
+    if len(said.ways) < 2:
+        return str(said)
+    ways = ", or\n".join(f"•  {way}" for way in said.ways)
+    return "\n".join([f"{said.opening}:", f"{ways}.", *filter(None, [" ".join(said.remarks)])])
+
+
+def _text(text: str, kind: theme.Type = "body", tone: str = "ink") -> Label:
+    label = Label(text, kind, tone, wrap=True)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return label
