@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from runin.analysis.clinching.proofs import Proofs
     from runin.api.chance_api import ChanceResult, Conditions
     from runin.api.card_api import CardOptions, CardResult
+    from runin.api.round_api import RoundResult
     from runin.api.simulated_frames import SimulatedFrames
     from runin.report.cards.card_spec import Kind
     from runin.report.catalogue import Item
@@ -131,6 +132,12 @@ class ForecastResult(Result):
         from runin.api.chance_api import chance_in
 
         return chance_in(self.request, self.simulation, self.prove, that, given)
+
+    def next_round(self, team: str | None = None, zone: str | None = None) -> "RoundResult":
+        """Return the next matches and what hangs on them, for the league or for one team."""
+        from runin.api.round_api import RoundResult
+
+        return RoundResult(self.context(team, zone).next_round(no_progress))
 
     def interval(self, zone: str, level: float = 0.95) -> "pd.DataFrame":
         """Return each team's chance of a zone, with Clopper-Pearson limits for sampling error.

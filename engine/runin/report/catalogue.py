@@ -82,6 +82,13 @@ TABLES = {
         lambda s, _: question_tables.points_lines_table(s.forecast),
         needs="table",
     ),
+    "next-round": Item("This round", lambda s, p: s.next_round(p).matches_table()),
+    "permutations": Item(
+        "Who needs what",
+        lambda s, p: s.next_round(p).permutations_table(),
+        "optional",
+        needs="table",
+    ),
     "important-games": Item(
         "Most important games",
         lambda s, p: question_tables.important_games_table(s.forecast, s.proofs, None, p),
@@ -101,6 +108,12 @@ TABLES = {
     "big-games": Item(
         "A team’s big games",
         lambda s, p: question_tables.big_games_table(s.outlook(p)),
+        "needed",
+        heeds_zone=True,
+    ),
+    "cheering": Item(
+        "Whom a team should cheer for",
+        lambda s, p: s.next_round(p).cheering_table(),
         "needed",
         heeds_zone=True,
     ),

@@ -21,6 +21,7 @@ from runin.progress import Progress
 from runin.report.club_looks import Looks, club_looks
 from runin.report.provenance import about_forecast, league_title
 from runin.report.report import About, Part, Report
+from runin.report.round_report import RoundReport
 from runin.report.text.headline import headline
 from runin.simulation.forecast import Forecast
 from runin.simulation.run import simulate
@@ -75,6 +76,9 @@ class ReportContext:
 
     def outlook(self, progress: Progress) -> TeamOutlook:
         return team_outlook(self.forecast, self.proofs, self.index, self.aim, progress)
+
+    def next_round(self, progress: Progress) -> RoundReport:
+        return RoundReport(self.forecast, self.proofs, self.team, self.zone, progress)
 
     def timeline(self, progress: Progress, last: int | None = None) -> list[TimelinePoint]:
         return timeline_so_far(self.season, self.forecast, self.proofs, progress, last)

@@ -1,6 +1,5 @@
 """Chooses what goes into a forecast's file: one item, every table, or the full report."""
 
-import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -89,8 +88,8 @@ def _league_report(context: ReportContext, progress: Progress) -> Iterator[Part]
     if forecast.season.remaining:
         yield from _section(
             "Games that matter",
+            *context.next_round(lambda _: second(0)).tables(),
             question_tables.important_games_table(forecast, proofs, _GAMES, second),
-            _next_matches(forecast),
         )
     if forecast.zones and len(timeline := context.timeline(third)) > 1:
         top = context.aim
@@ -108,14 +107,6 @@ def _league_report(context: ReportContext, progress: Progress) -> Iterator[Part]
         ratings_chart.ratings_chart(forecast.fit, context.looks),
         ratings_chart.strength_table(forecast.fit, ranges=False),
     )
-
-
-def _next_matches(forecast: Forecast) -> Table:
-    """List about one round of fixtures, skipping postponed matches and pins over past results."""
-    fixtures, today = forecast_tables.fixtures_table(forecast), forecast.setup.as_of
-    ahead = [r for r in fixtures.rows if not (today and isinstance(r[0], dt.date) and r[0] < today)]
-    rows = (ahead or fixtures.rows)[: len(forecast.teams) // 2]
-    return forecast_tables.without_empty_columns(replace(fixtures, title="Next matches", rows=rows))
 
 
 def _team_report(context: ReportContext, progress: Progress) -> Iterator[Part]:
@@ -138,6 +129,7 @@ def _team_report(context: ReportContext, progress: Progress) -> Iterator[Part]:
         yield from _section(
             "What they need",
             *needs,
+            *context.next_round(lambda _: first(1)).tables()[1:],
             question_tables.big_games_table(found, _GAMES),
             forecast_tables.fixtures_table(forecast, context.team),
         )
