@@ -33,9 +33,8 @@ def accuracy(data):
     for kind, odds in (("calibrated", False), ("calibrated", True), ("classic", False)):
         groups = half_times(data, training=False, kind=kind, odds=odds)
         happened = outcome_indices(np.concatenate([each.goals for each in groups]))
-        print(
-            f"{kind}{' with odds' * odds}: {len(happened):,} matches, {np.mean(happened == 1):.1%} drawn"
-        )
+        title = kind + " with odds" * odds
+        print(f"{title}: {len(happened):,} matches, {np.mean(happened == 1):.1%} drawn")
         scores = []
         for name, parts in (
             ("plain Poisson", [plain_poisson(each.state, each.rates) for each in groups]),
