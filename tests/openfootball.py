@@ -1,4 +1,4 @@
-"""A stand-in for openfootball on this computer, serving an invented league."""
+"""A stand-in for the sources of results on this computer, serving an invented league."""
 
 import datetime as dt
 import json
@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import permutations
 
 TEAMS = ("Ashby", "Brinkworth", "Cowden", "Dunlow")
+EVERY_SOURCE = ("DOWNLOAD", "GITHUB", "OPENLIGADB", "FOOTBALL_DATA")
 
 
 def season_json(year, played=12, month=8):
@@ -27,12 +28,84 @@ def season_json(year, played=12, month=8):
     return json.dumps({"name": f"Test League {label}", "matches": matches}).encode()
 
 
+def season_text(year, played=12, teams=TEAMS):
+    """The same season as openfootball's text repositories write it."""
+    names = dict(zip(TEAMS, teams, strict=True))
+    lines = [f"= Test League {year}/{(year + 1) % 100}", ""]
+    for match in json.loads(season_json(year, played))["matches"]:
+        score = "{}-{} (0-0)".format(*match["score"]["ft"]) if match["score"] else ""
+        lines += [
+            f"▪ {match['round']}",
+            f"  {dt.date.fromisoformat(match['date']):%a %b %d %Y}",
+            f"    15:00  {names[match['team1']]:<22}  v {names[match['team2']]:<22}  {score}",
+        ]
+    return "\n".join(lines).encode()
+
+
+def football_data(year, played=12, **in_play):
+    """The same season as football-data.org gives it. `in_play` overrides the next match's keys."""
+    records = []
+    for n, match in enumerate(json.loads(season_json(year, played))["matches"]):
+        home, away = match["score"].get("ft") or ((2, 1) if in_play and n == played else [None] * 2)
+        record = {
+            "id": 500_000 + n,
+            "utcDate": f"{match['date']}T15:00:00Z",
+            "status": "FINISHED" if n < played else "TIMED",
+            "matchday": n + 1,
+            "stage": "REGULAR_SEASON",
+            "lastUpdated": f"{match['date']}T15:30:00Z",
+            "homeTeam": {"id": TEAMS.index(match["team1"]), "name": f"{match['team1']} FC"},
+            "awayTeam": {"id": TEAMS.index(match["team2"]), "name": f"{match['team2']} FC"},
+            "score": {"duration": "REGULAR", "fullTime": {"home": home, "away": away}},
+        }
+        records.append(record | (in_play if n == played else {}))
+    about = {"filters": {"season": str(year)}, "competition": {"name": "Test League"}}
+    return json.dumps(about | {"matches": records}).encode()
+
+
+def openligadb(year, played=12, **in_play):
+    """The same season as OpenLigaDB gives it. `in_play` overrides the next match's keys."""
+    records = []
+    for n, match in enumerate(json.loads(season_json(year, played))["matches"]):
+        scores = {"Halbzeit": (0, 0), "Endergebnis": match["score"].get("ft")} if n < played else {}
+        record = {
+            "matchID": 70_000 + n,
+            "matchDateTime": f"{match['date']}T15:30:00",
+            "leagueName": f"Test-Liga {year}/{year + 1}",
+            "leagueSeason": year,
+            "matchDateTimeUTC": f"{match['date']}T13:30:00Z",
+            "group": {"groupName": f"{n + 1}. Spieltag", "groupOrderID": n + 1, "groupID": 400 + n},
+            "team1": {"teamId": TEAMS.index(match["team1"]), "teamName": f"SV {match['team1']}"},
+            "team2": {"teamId": TEAMS.index(match["team2"]), "teamName": f"SV {match['team2']}"},
+            "lastUpdateDateTime": f"{match['date']}T16:50:00.12",
+            "matchIsFinished": n < played,
+            "matchResults": [
+                {"resultName": name, "pointsTeam1": one, "pointsTeam2": two, "resultTypeID": kind}
+                for kind, (name, (one, two)) in enumerate(scores.items(), 1)
+            ],
+            "goals": [],
+        }
+        records.append(record | (in_play if n == played else {}))
+    return json.dumps(records).encode()
+
+
 class Handler(BaseHTTPRequestHandler):
-    """A page is its bytes, an error code, ("cut", bytes) or "silent"."""
+    """A page is its bytes, an error code, ("cut", bytes) or "silent".
+
+    It may also be a dict of a "status" and headers, or a list of pages to give in turn.
+    """
 
     def do_GET(self):
         self.server.asked.append(self.path)
         page = self.server.pages.get(self.path, 404)
+        self.server.headers.append((self.path, str(self.headers)))
+        page = page.pop(0) if isinstance(page, list) else page
+        if isinstance(page, dict):
+            self.send_response_only(page["status"])
+            for name in page.keys() - {"status"}:
+                self.send_header(name, page[name])
+            self.end_headers()
+            return
         if page == "silent":
             time.sleep(0.5)
             return
@@ -51,16 +124,18 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(monkeypatch):
+def serving(monkeypatch, mirrored=("DOWNLOAD",)):
     """Downloads go to this server, which has 2023-24, 2024-25 and half of 2025-26."""
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.asked = []
+    server.asked, server.headers = [], []
     server.pages = {
         "/2023-24/en.1.json": season_json(2023),
         "/2024-25/en.1.json": season_json(2024),
         "/2025-26/en.1.json": season_json(2025, played=6),
     }
-    monkeypatch.setenv("RUNIN_DOWNLOAD_URL", f"http://127.0.0.1:{server.server_port}")
+    server.url = f"http://127.0.0.1:{server.server_port}"
+    for source in mirrored:
+        monkeypatch.setenv(f"RUNIN_{source}_URL", server.url)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     try:

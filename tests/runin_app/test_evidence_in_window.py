@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFileDialog, QLabel
 
 import runin
 from runin.competition.cutoff import LATEST, Cutoff
+from runin.downloads.season_download import Download
 from runin.project.editable_matches import known_season
 from runin.project.from_sources import open_sources
 from runin.project.missing_evidence import most_helpful
 from runin.project.reload import reloaded_from
-from runin.readers.download import Download
 from runin_app.dialogs.importing.evidence_dialog import EvidenceDialog
 from runin_app.dialogs.league.expectations_dialog import ExpectationsDialog
 from runin_app.dialogs.what_ifs.what_if_dialogs import NudgeDialog
@@ -121,7 +121,7 @@ def test_the_offer_leads_from_last_season_to_the_tier_below(
         assert (league.name, season) == ("serie-a", "2022")
         return Download(league, season, (), None, (), (file("serie-b", "2022-23"),))
 
-    monkeypatch.setattr("runin.readers.download.download", download)
+    monkeypatch.setattr("runin.downloads.season_download.download", download)
     assert offer.text() == "Add the tier below…"
     qtbot.mouseClick(offer, Qt.MouseButton.LeftButton)
     settle(document)

@@ -1,4 +1,4 @@
-"""Describe the sources of results: their addresses, their credits and the mirrors that replace them."""
+"""Describe the sources of results: their addresses, their credits and any mirrors."""
 
 import os
 from typing import NamedTuple
@@ -29,7 +29,12 @@ FOOTBALL_JSON = Provider(
     "{{season}}/{path}.json",
 )
 OPENFOOTBALL = Provider(
-    "openfootball", "openfootball", _OPENFOOTBALL, _GITHUB, "RUNIN_GITHUB_URL", "openfootball/{path}"
+    "openfootball",
+    "openfootball",
+    _OPENFOOTBALL,
+    _GITHUB,
+    "RUNIN_GITHUB_URL",
+    "openfootball/{path}",
 )
 OPENLIGADB = Provider(
     "openligadb",

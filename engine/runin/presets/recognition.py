@@ -44,9 +44,9 @@ class RecognitionData(msgspec.Struct, frozen=True):
 
 def recognise_rules(season: Season, file_name: str = "") -> Rules:
     """Return the league's rules for that season, or generic ones where there is any doubt."""
-    names = _presets_by_title(season.competition, season)
+    names = presets_by_title(season.competition, season)
     if not _title(season.competition):
-        names = chain(_presets_by_title(file_name, season), _presets_by_clubs(season))
+        names = chain(presets_by_title(file_name, season), presets_by_clubs(season))
     if not _has_other_sides(season):
         for name in names:
             if is_made_for(name, season) and _suits(rules := find_rules(name, season), season):
@@ -88,7 +88,7 @@ def _title(text: str, without: str = "") -> str:
     return "".join(word for word in words_of(without_years(text)) if word not in dropped)
 
 
-def _presets_by_title(text: str, season: Season) -> Iterator[str]:
+def presets_by_title(text: str, season: Season) -> Iterator[str]:
     """Yield the presets whose code or title matches exactly: a near match may be another league."""
     for country in _recognition_data().countries:
         title = _title(text, country.words)
@@ -104,7 +104,7 @@ def _presets_by_title(text: str, season: Season) -> Iterator[str]:
                 yield tier.rules
 
 
-def _presets_by_clubs(season: Season) -> Iterator[str]:
+def presets_by_clubs(season: Season) -> Iterator[str]:
     """Yield the preset of the tier in which the season's median club usually plays."""
     for country in _recognition_data().countries:
         tiers = _usual_tiers(country, season)

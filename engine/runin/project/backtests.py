@@ -106,4 +106,5 @@ def _about_seasons(project: Project) -> About:
     return {
         "League": project.name,
         "Seasons": f"{first} to {last}" if project.background.history else last,
+        **({"Data": project.origin.credit} if project.origin.credit else {}),
     }

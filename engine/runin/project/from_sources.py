@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from runin.competition.rules import Rules
+from runin.downloads.season_cache import cached_league, providers_of
 from runin.errors import InputError
 from runin.presets.rulebook import CUP, GENERIC
 from runin.progress import no_progress
 from runin.project.format_choice import name_of_files, with_format_found
 from runin.project.project import Origin, Project
 from runin.readers.demo import demo_league
-from runin.readers.download import cached_league
 from runin.readers.read_options import Reading, ReadOptions
 from runin.readers.values.season_labels import years_in
 
@@ -71,7 +71,11 @@ def _whole_project(source: str) -> Project:
 def project_from(reading: Reading, origin: Origin) -> Project:
     """Make a project under the rules and deductions of whichever competition this seems to be."""
     origin = replace(
-        origin, report=reading.report, download=cached_league(origin.files), awards_recorded=True
+        origin,
+        report=reading.report,
+        download=cached_league(origin.files),
+        awards_recorded=True,
+        providers=providers_of(origin.files[::-1]),
     )
     project = Project("", reading.season, reading.history, origin=origin, evidence=reading.evidence)
     project = with_format_found(project)

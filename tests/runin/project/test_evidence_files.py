@@ -9,14 +9,14 @@ import runin
 from runin.analysis.timeline import forecast_rounds, round_ends
 from runin.competition.match import Match
 from runin.competition.season import season_of
+from runin.downloads.downloadable import find_competition
+from runin.downloads.season_download import download
 from runin.errors import InputError
 from runin.project.from_download import open_download, refreshed
 from runin.project.overwriting import losses
 from runin.project.project import STALE_EXPECTATIONS, Project
 from runin.project.reload import read_again, reloaded
 from runin.project.team_edits import with_team_renamed
-from runin.readers.download import download
-from runin.readers.downloadable_leagues import find_league
 from runin.readers.questions import ChoiceQuestion
 from tests.openfootball import season_json, serving
 from tests.runin.readers.leagues import TEAMS, facts, invented, lines
@@ -206,7 +206,7 @@ def test_a_download_brings_whichever_tiers_beside_it_exist(monkeypatch):
 
     with serving(monkeypatch) as server:
         server.pages["/2025-26/en.2.json"] = tier(2025, 4)
-        project = open_download(download(find_league("en.1"), "2025"))
+        project = open_download(download(find_competition("en.1"), "2025"))
         assert [(e.competition, len(e.matches)) for e in project.evidence] == [("Second Tier", 4)]
         server.pages |= {"/2025-26/en.2.json": tier(2025, 6), "/2024-25/en.2.json": tier(2024, 12)}
         assert [len(each.matches) for each in refreshed(project).project.evidence] == [12, 6]

@@ -161,7 +161,10 @@ def test_getting_a_league_and_refreshing_it(window, server, boxes, monkeypatch):
     monkeypatch.setattr(download_dialog, "show_changes", lambda _, *text: told.append(text))
     GetLeagueDialog(window)
     assert server.asked == []
-    get(window, "2025-26")
+    before, dialog = document.project, get(window, "2025-26")
+    assert "10 October 2025. 6 past fixtures still lack a result" in dialog.problem.text()
+    assert (document.project, dialog.download_button.text()) == (before, "Open it anyway")
+    dialog.download_button.click()
     assert (len(document.project.history), len(document.project.season.results)) == (2, 6)
     last = document.project.season.matches[-1].fixture
     document.edit("Enter", with_result(document.project, last, (7, 0)))
@@ -175,6 +178,36 @@ def test_getting_a_league_and_refreshing_it(window, server, boxes, monkeypatch):
     window.run_command("league.refresh")
     assert "was not refreshed" in boxes.shown[-1]
     assert document.project is before
+
+
+def test_typing_and_enter_open_a_competition_that_is_up_to_date(window, server, qtbot):
+    today = dt.date.today()
+    server.pages = {f"/{today.year - 1}/br.1.json": season_json(today.year - 1, month=4)}
+    dialog = GetLeagueDialog(window)
+    dialog.show()
+    qtbot.keyClicks(dialog.search, "atlantis")
+    assert "No source" in dialog.problem.text() and not dialog.download_button.isEnabled()
+    dialog.search.clear()
+    qtbot.keyClicks(dialog.search, "brazil")
+    qtbot.keyClick(dialog.search, Qt.Key.Key_Down)
+    assert (dialog.league.code, dialog.key.isVisibleTo(dialog)) == ("br.2", False)
+    qtbot.keyClick(dialog.search, Qt.Key.Key_Up)
+    assert dialog.credit.text() == "Data: openfootball (public domain)."
+    dialog.season.setCurrentText(str(today.year - 1))
+    qtbot.keyClick(dialog.search, Qt.Key.Key_Return)
+    assert window.document.project.name == "Brasileirão"
+
+
+def test_adding_a_key_adds_its_source(window, monkeypatch):
+    def type_key(form):
+        form.key.setText("0123abcd")
+        form.save_button.click()
+        return form.result()
+
+    monkeypatch.setattr(download_dialog.KeyDialog, "exec", type_key)
+    dialog = GetLeagueDialog(window)
+    dialog.key.click()
+    assert "Football-Data.org" in dialog.credit.text()
 
 
 def test_a_failed_download_says_why_and_changes_nothing(window, server, project):

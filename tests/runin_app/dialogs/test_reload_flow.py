@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from runin.downloads.downloadable import find_competition
+from runin.downloads.season_download import download
 from runin.project.awards import with_award
 from runin.project.from_download import open_download
 from runin.project.from_sources import open_sources
 from runin.project.what_ifs import with_nudge
-from runin.readers.download import download
-from runin.readers.downloadable_leagues import find_league
 from runin_app.dialogs.league.results_grid import SCORE
 from runin_app.dialogs.league.results_sheet import ResultsSheet
 from runin_app.widgets.forms import NotesDialog
@@ -32,7 +32,7 @@ def test_the_window_asks_before_a_reload_drops_work(window, boxes, monkeypatch, 
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
     with serving(monkeypatch) as server:
         if command == "league.refresh":
-            opened = open_download(download(find_league("en.1"), "2025-26"))
+            opened = open_download(download(find_competition("en.1"), "2025-26"))
         else:
             opened = open_sources([str(path)])
         document.open(with_nudge(replace(opened, runs=200), "Dunlow", 10, 0))

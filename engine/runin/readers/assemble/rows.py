@@ -11,6 +11,7 @@ from runin.competition.season import MAX_NAME_LENGTH
 from runin.competition.team_names import tidied
 from runin.readers.assemble.row_context import place_entries
 from runin.readers.assemble.row_deciders import scores_and_deciders
+from runin.readers.assemble.row_live_scores import add_live_scores
 from runin.readers.assemble.row_results import row_results
 from runin.readers.assemble.table_body import TableBody
 from runin.readers.assemble.wrong_years import correct_years
@@ -23,6 +24,7 @@ from runin.readers.values.date_order import lacks_years, resolve_dates
 from runin.readers.values.dates import date_within, is_date
 from runin.readers.values.match_stats import match_statistics
 from runin.readers.values.scores import parse_number
+from runin.readers.values.season_labels import years_in
 from runin.readers.values.stage_labels import without_group
 from runin.readers.values.status import IGNORED, UNSCORED
 from runin.readers.vocabulary import is_blank, is_value, squashed
@@ -73,14 +75,15 @@ def read_entries(
     for entry, decider, number in zip(entries, deciders, _match_numbers(body), strict=True):
         if number or any(decider):
             entry.match = replace(entry.match, number=number, **decider._asdict())
+    add_live_scores(entries, body, log)
     place_entries(entries, body)
-    correct_years(entries, lacks_years(cells), log)
+    correct_years(entries, lacks_years(cells), years_in(title), log)
     for entry, side in zip(entries, sides, strict=True):
         if side and is_value(side, "away_side"):
             entry.match = entry.match.reversed()
     for note in sorted({result.note for result in set(results)} - {""}):
         noted = (e for e, result in zip(entries, results, strict=True) if result.note == note)
-        log.note_rows(noted, note, warn=note == UNSCORED)
+        log.note_rows((e for e in noted if not e.match.in_play), note, warn=note == UNSCORED)
     return entries, sum(result.note == IGNORED for result in results)
 
 

@@ -9,23 +9,28 @@ from msgspec.structs import replace
 
 from runin.readers.assemble.plausibility import teams_in
 from runin.readers.read_log import Entry, ReadLog
+from runin.readers.values.season_labels import Years
 
 JUMP_DAYS = 200  # A gap between rows that is longer than any break within a season.
 HALF_YEAR_DAYS = 183
+JUNE = 6  # No season that spans two years starts before it.
 NEXT_ROW_DAYS = range(-7, 76)  # How long after one row the next may be, with a winter break.
 
 
-def correct_years(entries: Sequence[Entry], guessed: bool, log: ReadLog) -> None:
+def correct_years(
+    entries: Sequence[Entry], guessed: bool, titled: Years | None, log: ReadLog
+) -> None:
     """Move such rows to the year in which the season runs forward in time.
 
     If the years were `guessed`, because the file gives none, no other evidence is needed.
+    `titled` is the season in the title, which tells which of two disagreeing halves is right.
     """
     seasons = defaultdict(list)
     for entry in entries:
         if entry.match.date:
             seasons[entry.division, entry.season].append(entry)
     for season in seasons.values():
-        for run, years in _shifts(_runs(_in_order(season)), guessed):
+        for run, years in _shifts(_runs(_in_order(season)), guessed, titled):
             for entry in run:
                 entry.match = replace(entry.match, date=_shifted(entry, years))
             if not guessed:
@@ -55,7 +60,9 @@ def _runs(entries: Sequence[Entry]) -> list[list[Entry]]:
     return runs
 
 
-def _shifts(runs: list[list[Entry]], guessed: bool) -> list[tuple[list[Entry], int]]:
+def _shifts(
+    runs: list[list[Entry]], guessed: bool, titled: Years | None
+) -> list[tuple[list[Entry], int]]:
     """Return the runs of rows that are out of place, each with the years to add."""
     long = sorted((_day(run[0]), _day(run[-1])) for run in runs if _is_long(run))
     overlap = any(start < end for (_, end), (start, _) in pairwise(long))
@@ -81,6 +88,11 @@ def _shifts(runs: list[list[Entry]], guessed: bool) -> list[tuple[list[Entry], i
             sizes[shift] += len(run)
         # The first rows are believed, unless they are few: a slip is likeliest after New Year.
         right = 0 if 4 * sizes[0] >= sum(sizes.values()) else max(sizes, key=sizes.__getitem__)
+        start = _day(chain[0][0][0])
+        if titled and not guessed and len(chains) == 1:
+            is_second_year = titled[0] < titled[1] and start.month < JUNE
+            by_title = start.year - titled[is_second_year]
+            right = by_title if by_title in sizes else right
         moves += [(run, shift - right) for run, shift in chain if shift != right]
     return moves
 

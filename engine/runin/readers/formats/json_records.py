@@ -16,6 +16,7 @@ from runin.readers.columns.by_header import (
     side_of_identifier,
 )
 from runin.readers.formats.grid import Grid, check_size
+from runin.readers.formats.live_feeds import with_live_score
 from runin.readers.values.dates import is_date
 from runin.readers.values.season_labels import years_in
 from runin.readers.vocabulary import squashed
@@ -170,7 +171,11 @@ def _with_names(record: Cells, names: Cells) -> Cells:
 def _grid(items: list[Item], source: str, title: str, names: Cells) -> Grid:
     if all(isinstance(item.value, list) for item in items):
         return Grid(source, [list(map(_text, item.value)) for item in items], title=title)
-    records = [outer | _flat(value) for _, outer, value in items if isinstance(value, dict)]
+    records = [
+        outer | _flat(with_live_score(value))
+        for _, outer, value in items
+        if isinstance(value, dict)
+    ]
     records = [_with_names(record, names) for record in records] if names else records
     headings = list(dict.fromkeys(heading for record in records for heading in record))[:500]
     rows = [[record.get(heading, "") for heading in headings] for record in records]

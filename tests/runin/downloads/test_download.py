@@ -4,16 +4,17 @@ import json
 import pytest
 
 from runin.competition.match import Match
-from runin.competition.season import season_of
+from runin.downloads import web_client
+from runin.downloads.downloadable import competitions, find_competition, matching
+from runin.downloads.freshness import freshness
+from runin.downloads.season_cache import cached_league
+from runin.downloads.season_download import download
 from runin.errors import InputError
 from runin.presets.rulebook import preset_names
 from runin.progress import Cancelled
-from runin.readers import download as downloading
-from runin.readers.download import cached_league, download, freshness
-from runin.readers.downloadable_leagues import find_league, leagues
 from tests.openfootball import season_json, serving
 
-ENGLAND = find_league("en.1")
+ENGLAND = find_competition("en.1")
 CURRENT = "/2025-26/en.1.json"
 WINTER = dt.date(2026, 1, 10)
 
@@ -38,10 +39,10 @@ def test_cached_files_are_known_when_opened_again():
 
 def test_a_calendar_year_league(server):
     server.pages = {f"/{year}/br.1.json": season_json(year, month=4) for year in (2025, 2026)}
-    fetched = download(find_league("Brasileirão"), today=dt.date(2026, 5, 1))
+    fetched = download(find_competition("Brasileirão"), today=dt.date(2026, 5, 1))
     assert [file.name for file in fetched.files] == ["br.1_2025.json", "br.1_2026.json"]
     assert fetched.notes == (
-        "2024 is left out of the history: openfootball does not have that season.",
+        "2024 is left out of the history: the source does not have that season.",
     )
 
 
@@ -86,11 +87,11 @@ def test_the_cache_serves_offline(server):
     assert offline.files == online.files
     assert "could not be reached" in offline.problem
     with pytest.raises(InputError, match="could not be reached"):
-        download(find_league("de.1"), today=WINTER)
+        download(find_competition("de.1"), today=WINTER)
 
 
 def test_a_silent_server_is_waited_for_once(server, monkeypatch):
-    monkeypatch.setattr(downloading, "TIMEOUT_SECONDS", 0.2)
+    monkeypatch.setattr(web_client, "TIMEOUT_SECONDS", 0.2)
     server.pages[CURRENT] = "silent"
     with pytest.raises(InputError, match="too long"):
         download(ENGLAND, today=WINTER)
@@ -114,8 +115,10 @@ def test_older_files_group_their_matches_in_rounds(server):
 
 
 def test_cancelling_asks_for_nothing_more(server):
+    server.pages[CURRENT] = "silent"
+
     def cancel(share):
-        if share:
+        if server.asked:
             raise Cancelled
 
     with pytest.raises(Cancelled):
@@ -140,15 +143,44 @@ def test_other_seasons_are_refused(text):
 
 
 def test_leagues_go_by_code_rules_or_title():
-    assert {find_league(name).code for name in ("ES.1", "la-liga", "La Liga")} == {"es.1"}
-    assert {league.name for league in leagues()} - set(preset_names()) <= {"ligue-2"}
+    assert {find_competition(name).code for name in ("ES.1", "la-liga", "La Liga")} == {"es.1"}
+    lacking = {"scottish-championship", "scottish-league-one", "scottish-league-two", "generic"}
+    assert set(preset_names()) - {each.name for each in competitions()} == lacking
     with pytest.raises(InputError, match="Nearest: premier-league"):
-        find_league("premier")
+        find_competition("premier")
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [
+        ("prem", "en.1"),
+        ("laliga", "es.1"),
+        ("TURKEY", "tr.1"),
+        ("euro", "euro"),
+        ("ucl", "uefa.cl"),
+    ],
+)
+def test_typing_finds_a_competition(typed, first):
+    assert matching(typed)[0].code == first
+
+
+def test_tournaments_come_every_four_years():
+    world = find_competition("World Cup")
+    assert [world.years(dt.date(2025, month, 9))[0] for month in (11, 12)] == [2022, 2026]
+    with pytest.raises(InputError, match="Write it as 2022"):
+        world.year_of("2023")
+
+
+def test_a_source_without_fixtures_is_behind_once_its_results_dry_up():
+    matches = [Match("A", "B", WINTER, (1, 0)), Match("B", "A", generated=True)]
+    behind = [freshness(matches, WINTER + dt.timedelta(days)).is_behind for days in (7, 30)]
+    assert behind == [False, True]
+    assert not freshness(matches[:1], WINTER + dt.timedelta(30)).is_behind
 
 
 def test_freshness_counts_only_fixtures_that_are_past():
     days = [dt.date(2026, 1, day) for day in (2, 3, 9, 10, 17)]
     matches = [Match("A", "B", day, (1, 0) if day.day == 3 else None) for day in days]
-    state = freshness(season_of("2025-26", matches), WINTER)
-    assert state == (dt.date(2026, 1, 3), 2)
+    state = freshness([*matches, Match("A", "C", days[0], status="postponed")], WINTER)
+    assert state[:2] == (dt.date(2026, 1, 3), 2)
     assert "3 January 2026. 2 past fixtures still lack a result" in str(state)

@@ -1,0 +1,69 @@
+"""Locate and write the last good copy of each downloaded season."""
+
+import datetime as dt
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import msgspec
+
+from runin.downloads.downloadable import Competition
+from runin.downloads.providers import FOOTBALL_JSON, INTERNATIONALS, OPENFOOTBALL
+from runin.errors import InputError
+from runin.files import atomic_write, user_folder
+
+
+class _Marked(msgspec.Struct):
+    provider: str = FOOTBALL_JSON.id  # A file that is kept just as it came is openfootball's.
+
+
+def cache_folder() -> Path:
+    return user_folder("downloads").resolve()
+
+
+def cache_path(competition: Competition, year: int) -> Path:
+    return cache_folder() / f"{competition.code}_{competition.label(year)}.json"
+
+
+def internationals_path() -> Path:
+    return cache_folder() / "internationals.csv"
+
+
+def cached_league(files: Sequence[str]) -> str | None:
+    """Return the competition's code if these are its files in the cache, and otherwise None."""
+    codes = {Path(file).name.partition("_")[0] if _is_cached(file) else None for file in files}
+    return codes.pop() if len(codes) == 1 else None
+
+
+def providers_of(files: Iterable[str | Path]) -> tuple[str, ...]:
+    """Return the sources of those files that are in the cache, each once and in their order."""
+    return tuple(dict.fromkeys(provider_of(Path(file)) for file in files if _is_cached(file)))
+
+
+def provider_of(file: Path) -> str:
+    if file == internationals_path():
+        return INTERNATIONALS.id
+    try:
+        return msgspec.json.decode(file.read_bytes(), type=_Marked).provider
+    except (OSError, ValueError, msgspec.DecodeError):
+        return OPENFOOTBALL.id
+
+
+def saved_on(file: Path) -> dt.date:
+    return dt.date.fromtimestamp(file.stat().st_mtime)
+
+
+def last_downloaded(competition: Competition) -> dt.date | None:
+    return max(map(saved_on, cache_folder().glob(f"{competition.code}_*.json")), default=None)
+
+
+def keep(content: bytes, path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot keep downloads in {path.parent}: {error.strerror}.") from error
+    with atomic_write(path, renews_source=True) as file:
+        file.write(content)
+
+
+def _is_cached(file: str | Path) -> bool:
+    return Path(file).parent == cache_folder()
