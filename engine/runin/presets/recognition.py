@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, combinations
 
 import msgspec
@@ -76,6 +76,20 @@ def tier_of(season: Season) -> tuple[str, int] | None:
         if tier.rules == name
     )
     return next(places, None)
+
+
+@lru_cache(maxsize=64)
+def usual_tiers_above(season: Season, teams: tuple[str, ...]) -> list[tuple[str, int]] | None:
+    """Count how many tiers above the season's league each of some clubs usually plays.
+
+    An unlisted club ranks last. The list is empty for a top tier, and None for an unknown league.
+    """
+    words, tier = tier_of(season) or ("", 0)
+    country = next((each for each in _recognition_data().countries if each.words == words), None)
+    if country is None or not _has_clubs_of(country, season):
+        return None
+    usual, last = _tier_by_club(country), len(country.tiers)
+    return [(team, tier - usual.get(club_key(team), last)) for team in teams if tier]
 
 
 @cache
