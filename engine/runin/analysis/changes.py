@@ -280,4 +280,5 @@ def _explained(move: Change, causes: Sequence[Cause | Match], effects: Sequence[
             parts[cause] = parts.get(cause, 0.0) + effect
     clear = (each for each in results if abs(each[1]) > move.noise)
     biggest = sorted(clear, key=lambda each: -abs(each[1]))[:_MOST_RESULTS]
+    biggest.sort(key=lambda each: each[1] * move.difference < 0)  # Any that resisted go last.
     return replace(move, parts=parts, results=biggest)

@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
+from typing import Unpack
 
 from msgspec.structs import replace
 
 from runin.analysis.changes import Changes
 from runin.api import checks
+from runin.api.card_api import CardOptions, card_choices
 from runin.api.forecast_api import ForecastResult, catalogue_item, forecast
 from runin.api.result import writable
 from runin.errors import InputError
@@ -24,7 +26,7 @@ from runin.project.project_file import check_unchanged, load_project, save_proje
 from runin.project.reload import Reloaded
 from runin.project.saved_export import SavedExport
 from runin.project.source_files import source_files
-from runin.report.cards.card_spec import CardSpec, HouseStyle
+from runin.report.cards.card_spec import Kind
 from runin.report.catalogue import CHARTS, TABLES
 from runin.report.context import ReportContext
 from runin.report.text.change_sentences import change_story, changes_headline
@@ -82,7 +84,8 @@ def published(path: Path, before: Project, outcome: Reloaded, progress: Progress
     warnings = (each for each in project.origin.report.warnings if each not in known)
     done, steps = Update(path, [*outcome.notes, *warnings]), 1 + len(project.exports)
     context_of = _contexts(project, lambda _: progress(0))
-    if project.last_seen != before.last_seen or not has_source(project):
+    is_news = (project.last_seen, project.season.teams) != (before.last_seen, before.season.teams)
+    if is_news or not has_source(project):
         with _noting_failure(done):
             done.changes = context_of(SavedExport("")).changes(part_of(progress, 0, steps))
     for number, export in enumerate(project.exports, 1):
@@ -102,15 +105,14 @@ def add_export(
     *,
     table: str | None = None,
     chart: str | None = None,
-    card: CardSpec | None = None,
-    style: HouseStyle | None = None,
-    team: str | None = None,
-    zone: str | None = None,
+    card: Kind | None = None,
     scenario: str | None = None,
+    **options: Unpack[CardOptions],
 ) -> Path:
     """Add a file to those that each update of a project writes, and return today's copy of it.
 
-    The extension of `name` picks the format. Nothing is added unless the file can be written.
+    The extension of `name` picks the format. `options` are `team`, `zone` and a card's keywords.
+    Nothing is added unless the file can be written.
     """
     path, name = checks.path("The project file", project), checks.text("name", name)
     if Path(name).name != name:
@@ -119,12 +121,15 @@ def add_export(
         )
     if card and (table or chart):
         raise InputError("Export one thing at a time: a table, a chart or a card.")
+    checks.known_keywords(options, CardOptions.__annotations__ if card else ("team", "zone"))
+    team, zone = options.get("team"), None if card else options.get("zone")
     export = SavedExport(name, team=team, zone=zone, scenario=scenario)
     if item := catalogue_item(table, chart, has_team=team is not None):
         key = next(key for key, each in (CHARTS if chart else TABLES).items() if each is item)
         export = replace(export, kind="chart" if chart else "table", item=key)
     elif card:
-        export = replace(export, kind="card", card=card, style=style or HouseStyle())
+        spec, style = card_choices(card, options)
+        export = replace(export, kind="card", card=spec, style=style)
     old = load_project(path)
     if team is not None:
         export = replace(export, team=old.season.find_team(checks.text("team", team)))

@@ -24,6 +24,6 @@ def newer_results(project: Project, path: Path | None, progress: Progress) -> Re
         outcome = refreshed(latest, progress)
     else:
         outcome = reloaded(latest, read_again(latest))
-    if outcome.project.last_seen == project.last_seen:
+    if outcome.project.season.results == project.season.results:
         return outcome._replace(project=replace(outcome.project, cut=project.cut))
     return outcome

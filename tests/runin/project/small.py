@@ -74,3 +74,13 @@ def cup(matches=(), **fields):
     rules = Rules(name="custom", stages=(drawn_cup("Cup", [EIGHT]),))
     listed = season_of("2026", matches, teams=EIGHT)
     return Project("Cup", listed, rules=rules, cut=LATEST, runs=2000, **fields)
+
+
+def write_results(path, rounds_played):
+    """Write `season` as a results file, with its fixtures."""
+    rows = (
+        f"{m.date},{m.home},{m.away},{'{},{}'.format(*m.score) if m.score else ','}"
+        for m in season(rounds_played).matches
+    )
+    path.write_text("\n".join(["Date,HomeTeam,AwayTeam,FTHG,FTAG", *rows]))
+    return path

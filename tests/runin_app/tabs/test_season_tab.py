@@ -122,7 +122,7 @@ def test_a_what_if_shows_its_baseline_and_a_deduction_its_points(window, settle,
     rows = {row.standing.team: row for row in view.grid.rows}
     assert rows[match.away].standing.points == rows[match.away].baseline.standing.points + 3
     assert "Points deducted: 8" in explain(view.grid.sheet, rows[match.home], Field("points"))
-    assert view.headline.text().startswith("What-if") and "baseline" in view.key.text()
+    assert view.headline.text().startswith("What-if") and "what-ifs" in view.key.text()
 
 
 def test_names_stay_text_on_hover_and_on_the_clipboard(window, settle, qtbot, cases):

@@ -175,7 +175,7 @@ def test_a_click_pins_a_winner_as_one_step_and_another_takes_it_back(show, qtbot
     assert set(document.project.scenario.advances) == pins and document.chosen_team == team
     reaches = round_chances(document.forecast, before.rules.title_knockout)["Final"]
     assert reaches[document.forecast.teams.index(team)] == 1
-    assert f"{team}: won (pinned)" in "\n".join(spoken(view.bracket))
+    assert f"{team}: won (picked)" in "\n".join(spoken(view.bracket))
     click()
     assert not document.project.scenario.advances
     document.undo()

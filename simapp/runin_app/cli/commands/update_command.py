@@ -9,6 +9,7 @@ from runin.api.update_api import Update, add_export, remove_export, update
 from runin.errors import InputError
 from runin.project.export_set import describe_export
 from runin.project.project_file import load_project
+from runin_app.cli.card_options import add_card_options, card_from, card_keywords
 from runin_app.cli.output import print_json, progress_on_stderr
 from runin_app.cli.project_options import add_json_option
 from runin_app.cli.since_option import changes_json
@@ -32,12 +33,14 @@ def add_options(parser: ArgumentParser) -> None:
     add("--team", help="with --add: the team that it is about")
     add("--zone", help="with --add: the zone that it is about")
     add("--scenario", metavar="NAME", help="with --add: a saved scenario")
+    add_card_options(parser)
 
 
 def run(args: Namespace) -> int:
     paths = [Path(name) for pattern in args.projects for name in _matching(pattern)]
     if not args.add and (given := [name for name in _CHOICES if getattr(args, name, None)]):
         raise InputError(f"--{given[0]} chooses what to add to the exports: add --add NAME.")
+    card_from(args)  # Refuses a card's options without a card.
     if args.add or args.remove or args.list:
         return _edit_sets(args, paths)
     with progress_on_stderr("Updating") as progress:
@@ -79,8 +82,9 @@ def _edit_sets(args: Namespace, paths: list[Path]) -> int:
 
 
 def _add(args: Namespace, path: Path) -> Path:
-    chosen = {name: getattr(args, name) for name in _CHOICES if name != "card"}
-    return add_export(path, args.add, **chosen)
+    chosen = {name: getattr(args, name) for name in _CHOICES}
+    design = card_keywords(args, args.team, args.zone) if args.card else {}
+    return add_export(path, args.add, **{**chosen, **design})
 
 
 def _record(done: Update) -> dict[str, object]:

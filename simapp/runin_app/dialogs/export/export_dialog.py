@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from runin.competition.rules import Zone
 from runin.competition.scenario import BASELINE
-from runin.project.scenarios import shown_name
 from runin.competition.zones import zones_for
 from runin.export.seasons_csv import write_seasons
 from runin.export.write import FORMATS
 from runin.progress import Progress, part_of
+from runin.project.scenarios import shown_name
 from runin.report.catalogue import TABLES
 from runin.report.content import Table
 from runin.report.context import ReportContext

@@ -15,7 +15,7 @@ from runin_app.widgets.heat_cells import tint
 from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, fitted_name, signed, write
 
 MEAN_WIDTH, END_WIDTH, SHORTEST_BAR, NARROWEST_LABELLED = 42, 24, 50, 17
-LEAST_ARROW, BOLD_ARROW = 0.02, 0.1  # Smaller moves are only told on pointing.
+LEAST_ARROW, BOLD_ARROW = 0.03, 0.1  # Smaller moves are only told on pointing.
 
 
 class RowPainter:

@@ -58,6 +58,10 @@ class SeasonView(View):
         self.key = Key()
         self.since_link = link("", partial(self._request, "view.changes"))
         self.since_link.setFont(theme.font("small"))
+        self.since_link.setFixedHeight(self.key.sizeHint().height())
+        policy = self.since_link.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # Or the rows would jump as it comes and goes.
+        self.since_link.setSizePolicy(policy)
         self.pages: list[Page] = []
         self._chosen: str | None = None  # The title of the page that the user asked for.
         self._drawn: object = None
@@ -152,7 +156,11 @@ class SeasonView(View):
                 self.tables.show_sheet(sheet)
         self.key.explain(sheet, "      ".join(filter(None, keys)))
         if changes := self._changes():
-            text = "▲▼ Since" if changes.moves and page.kind != "bracket" else "What changed since"
+            text = (
+                "Arrows: since"
+                if changes.moves and page.kind != "bracket"
+                else "What changed since"
+            )
             self.since_link.setText(literal(f"{text} {changes.since}…"))
         self.since_link.setVisible(changes is not None and bool(forecast.season.results))
         for view in views:

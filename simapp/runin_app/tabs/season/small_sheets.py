@@ -65,10 +65,10 @@ def rounds(
     """List every team's chance of each round. A round that all have reached is left out."""
     names = [name for name in stage.rounds if any(row.reaches[name].value < 1 for row in shown)]
     last = Zone(TITLE if stage.decides_title else "Winners", NO_PLACES, GOLD, round=len(names))
-    # A team that enters in a later round has got at least this far.
+    # Those with a bye count too, so the round's own name would mislead.
     ties = Counter(tie.round for tie in stage.ties)
-    skipped = {name for n, name in enumerate(stage.rounds) if _entrants(stage, n) > 2 * ties[name]}
-    titles = [name + " or a bye" * (name in skipped) for name in names]
+    left = {name: _entrants(stage, number) for number, name in enumerate(stage.rounds)}
+    titles = [f"Last {left[name]}" if left[name] > 2 * ties[name] else name for name in names]
     zones = [*(Zone(title, NO_PLACES, BLUE, round=n) for n, title in enumerate(titles)), last]
     wanted = [*map(stage.rounds.index, names), len(stage.rounds)] if stage.decides_title else []
     rows, before = {row.team: row for row in whole.rows}, {each.team: each for each in baseline}
