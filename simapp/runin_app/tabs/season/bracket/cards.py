@@ -106,6 +106,7 @@ def _card(
     results = [leg for leg in tie.legs if leg.played]
     is_set = None not in teams
     is_open = tie.winner is None or len(results) < len(tie.legs)
+    live = next((leg.with_first(teams[0] or "").in_play for leg in tie.legs if leg.in_play), None)
     labels = (
         side.label
         for side, slot in zip(tie.sides, tie.tie.sides, strict=True)
@@ -139,10 +140,10 @@ def _card(
         [Side(side.words, own) for side, own in zip(tie.sides, entries, strict=True)],
         "wins_tie" if is_set else "gets_here",
         "To be drawn" if tie.awaits_draw else " v ".join(labels),
-        _day(tie) if is_open else _how_decided(tie, teams[0]),
+        f"Live: {live}" if live else _day(tie) if is_open else _how_decided(tie, teams[0]),
         legs_text(results, teams[0] or ""),
         is_open,
-        tie.is_pinned,
+        tie.is_pinned and not live,
         tie.winner,
         tuple(name for name in feeders if WinnerOf(name) in bound),
         tuple(feeders),
