@@ -187,18 +187,24 @@ class ForecastResult(Result):
         chart: str | None = None,
         team: str | None = None,
         zone: str | None = None,
+        full_report: bool = False,
         progress: Progress = no_progress,
     ) -> str:
         """Write a file in the format that its extension names, or just one table or chart.
 
+        An .html file is the page for readers or, with `full_report`, the long report.
         The result is a picture's alt text, and is empty for any other file.
         """
+        from runin.export.web_page import is_web_page, write_page
         from runin.export.write import check_path
         from runin.report.forecast_report import forecast_report
 
         with writable(path, self.request.files) as target:
             holds = check_path(target).holds
             item = catalogue_item(table, chart, has_team=team is not None)
+            if is_web_page(target) and not (item or full_report):
+                write_page(target, self.context(team, zone), progress)
+                return ""
             report = forecast_report(self.context(team, zone), holds, item, part_of(progress, 0, 2))
             return export_report(target, report, part_of(progress, 1, 2))
 

@@ -1,9 +1,12 @@
 """Build the context that reports need from a project and its forecast."""
 
+from msgspec.structs import replace
+
 from runin.analysis.clinching.proofs import Proofs
 from runin.competition.rules import Zone
 from runin.project.comparison import Since, comparison_of
 from runin.project.project import Project
+from runin.project.what_ifs import with_pin
 from runin.report.context import ReportContext
 from runin.simulation.forecast import Forecast
 from runin.standings.season_at_cutoff import season_at
@@ -26,7 +29,9 @@ def report_context(
     final = league_table(whole, project.rules) if is_look_back else ()
     actual = {row.team: row.place for row in final}
     notes = (*project.schedule.notes, *project.expectations_notes)
+    shown = replace(project, scenarios=(forecast.setup.scenario,), active=0)
     return ReportContext(
         *(project.name, project.season, forecast, proofs, team, zone, actual, notes, project.looks),
         earlier=lambda day: comparison_of(project, forecast.setup.scenario, day or since),
+        pinned=lambda fixture, outcome: with_pin(shown, fixture, outcome).setup(),
     )

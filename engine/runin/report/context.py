@@ -13,6 +13,7 @@ from runin.analysis.team_outlook import TeamOutlook, team_outlook
 from runin.analysis.timeline import TIMELINE_RUNS, TimelinePoint, timeline_so_far
 from runin.analysis.zone_targets import title_zone, usual_zone
 from runin.competition.club_look import ClubLook
+from runin.competition.match import Fixture, Outcome
 from runin.competition.rules import Zone
 from runin.competition.scenario import BASELINE
 from runin.competition.season import Season
@@ -25,6 +26,7 @@ from runin.report.round_report import RoundReport
 from runin.report.text.headline import headline
 from runin.simulation.forecast import Forecast
 from runin.simulation.run import simulate
+from runin.simulation.setup import Setup
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,7 @@ class ReportContext:
     notes: Sequence[str] = ()
     chosen_looks: tuple[ClubLook, ...] = ()
     earlier: Callable[[dt.date | None], Earlier] | None = None  # Finds what to compare with.
+    pinned: Callable[[Fixture, Outcome], Setup] | None = None  # Adds a pin, as the user would.
 
     @property
     def looks(self) -> Looks:
