@@ -24,16 +24,9 @@ LAST_UPDATE = "the last update"
 def earlier_forecast(project: Project, since: Since = "last") -> Earlier:
     """Return the forecast to compare with. Before the first match, "last" is the project's own."""
     if isinstance(since, dt.date):
-        setup = replace(project, cut=Cutoff(as_of=since)).setup()
-        if len(setup.season.results) > len((now := project.setup()).season.results):
-            day = f", {long_date(now.as_of)}" if now.as_of else ""
-            raise InputError(
-                f"{long_date(since)} is after the forecast's cut-off{day}. Choose an earlier day."
-            )
-        return Earlier(setup, long_date(since))
+        return _at(project, Cutoff(as_of=since), long_date(since))
     if isinstance(since, RoundEnd):
-        phrase = since.phrase if since.played else "the start"
-        return Earlier(replace(project, cut=since.cutoff).setup(), phrase)
+        return _at(project, since.cutoff, since.phrase if since.played else "the start")
     if seen := usable_last_seen(project):
         then = replace(project, season=seen.season, cut=LATEST)
         is_same = seen.scenario.name == project.scenario.name
@@ -65,3 +58,14 @@ def with_last_seen(new: Project, old: Project) -> Project:
     if new.season is old.season or new.season.teams != old.season.teams or facts(new) == facts(old):
         return new
     return replace(new, last_seen=LastSeen(old.season, old.scenario))
+
+
+def _at(project: Project, cut: Cutoff, phrase: str) -> Earlier:
+    then, now = replace(project, cut=cut).setup(), project.setup()
+    if len(then.season.results) > len(now.season.results):
+        day = f", {long_date(now.as_of)}" if now.as_of else ""
+        raise InputError(
+            f"Cannot compare with {phrase}, which is after the forecast’s own date{day}. "
+            "Choose an earlier day."
+        )
+    return Earlier(then, phrase)

@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from runin.competition.cutoff import LATEST
+from runin.grammar import counted
 from runin.progress import Progress
 from runin.project.authorship import has_source
 from runin.project.from_download import refreshed
@@ -24,6 +25,10 @@ def newer_results(project: Project, path: Path | None, progress: Progress) -> Re
         outcome = refreshed(latest, progress)
     else:
         outcome = reloaded(latest, read_again(latest))
+    if (lost := len(project.season.results) - len(outcome.project.season.results)) > 0:
+        # Nobody may be watching, and a stale or cut-short copy must not be saved over good results.
+        fewer = f"The source has {counted(lost, 'result')} fewer than the project."
+        outcome = outcome._replace(dropped=(*outcome.dropped, fewer))
     if outcome.project.season.results == project.season.results:
         return outcome._replace(project=replace(outcome.project, cut=project.cut))
     return outcome

@@ -37,7 +37,7 @@ class ChangeTracker(QObject):
         self._listener: Callable[[Changes], None] | None = None
         self.job.partly_ready.connect(self._accept)
         self.job.ready.connect(self._finish)
-        self.job.refused.connect(partial(self._accept, None))
+        self.job.refused.connect(self._refuse)
         forecaster.requested.connect(self._interrupt)
         forecaster.forecast_changed.connect(self.follow)
         forecaster.proofs_changed.connect(self.follow)
@@ -72,6 +72,12 @@ class ChangeTracker(QObject):
         if self.job.busy:
             self.job.cancel()
             self._asked = None
+
+    def _refuse(self, problem: str) -> None:
+        if self.in_detail or self.since == "last":
+            self._accept(None, problem)
+        else:  # The forecast date has been moved back past the chosen day.
+            self.compare_with("last")
 
     def _finish(self, changes: "Changes") -> None:
         self._accept(changes)

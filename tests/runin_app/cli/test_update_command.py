@@ -78,6 +78,13 @@ def test_work_is_dropped_only_when_allowed(tmp_path):
     assert "Dunlow" not in load_project(path).season.teams
 
 
+def test_a_stale_source_does_not_replace_good_results(tmp_path):
+    path = saved(tmp_path)
+    write_results(tmp_path / "data/vale.csv", 3)
+    assert "6 results fewer" in runin.update(path)[0].problems[0]
+    assert len(load_project(path).season.results) == 15
+
+
 def test_a_save_made_meanwhile_is_kept(tmp_path, monkeypatch):
     path, reload = saved(tmp_path), update_api.newer_results
 
