@@ -17,6 +17,7 @@ from runin.api.card_api import CardOptions, card_choices
 from runin.api.forecast_api import ForecastResult, catalogue_item, forecast
 from runin.api.result import writable
 from runin.errors import InputError
+from runin.export.web_page import is_web_page
 from runin.progress import Cancelled, Progress, no_progress, part_of
 from runin.project import export_set
 from runin.project.authorship import has_source
@@ -107,6 +108,7 @@ def add_export(
     chart: str | None = None,
     card: Kind | None = None,
     scenario: str | None = None,
+    full_report: bool = False,
     **options: Unpack[CardOptions],
 ) -> Path:
     """Add a file to those that each update of a project writes, and return today's copy of it.
@@ -130,6 +132,8 @@ def add_export(
     elif card:
         spec, style = card_choices(card, options)
         export = replace(export, kind="card", card=spec, style=style)
+    elif is_web_page(Path(name)) and not full_report:
+        export = replace(export, kind="page")
     old = load_project(path)
     if team is not None:
         export = replace(export, team=old.season.find_team(checks.text("team", team)))

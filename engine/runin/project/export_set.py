@@ -80,6 +80,11 @@ def write_export(
         from runin.report.cards.build import build_card
 
         return write.write_card(target, build_card(context, export.card, export.style, progress))
+    if export.kind == "page":
+        from runin.export.web_page import write_page
+
+        write_page(target, context, progress)
+        return []
     if export.kind in ("seasons", "scorelines"):
         from runin.export.seasons_csv import write_seasons
 

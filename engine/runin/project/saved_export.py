@@ -14,7 +14,7 @@ class SavedExport(Struct, frozen=True, omit_defaults=True):
     """What to export, and under what name. It has no say in the folder."""
 
     name: str  # The file's name after the date. Its extension picks the format.
-    kind: Literal["report", "table", "chart", "card", "seasons", "scorelines"] = "report"
+    kind: Literal["report", "page", "table", "chart", "card", "seasons", "scorelines"] = "report"
     item: str = ""  # The name of the table or chart in the catalogue.
     team: str | None = None
     zone: str | None = None

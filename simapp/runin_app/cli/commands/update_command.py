@@ -14,7 +14,7 @@ from runin_app.cli.output import print_json, progress_on_stderr
 from runin_app.cli.project_options import add_json_option
 from runin_app.cli.since_option import changes_json
 
-_CHOICES = ("table", "chart", "card", "team", "zone", "scenario")
+_CHOICES = ("table", "chart", "card", "team", "zone", "scenario", "full_report")
 _FAILED = 2
 
 
@@ -33,13 +33,15 @@ def add_options(parser: ArgumentParser) -> None:
     add("--team", help="with --add: the team that it is about")
     add("--zone", help="with --add: the zone that it is about")
     add("--scenario", metavar="NAME", help="with --add: a saved scenario")
+    add("--full-report", action="store_true", help="with --add: .html as the long report")
     add_card_options(parser)
 
 
 def run(args: Namespace) -> int:
     paths = [Path(name) for pattern in args.projects for name in _matching(pattern)]
     if not args.add and (given := [name for name in _CHOICES if getattr(args, name, None)]):
-        raise InputError(f"--{given[0]} chooses what to add to the exports: add --add NAME.")
+        flag = given[0].replace("_", "-")
+        raise InputError(f"--{flag} chooses what to add to the exports: add --add NAME.")
     card_from(args)  # Refuses a card's options without a card.
     if args.add or args.remove or args.list:
         return _edit_sets(args, paths)

@@ -7,9 +7,10 @@ from runin.project.saved_export import SavedExport
 from runin.report.catalogue import CHARTS, TABLES, Item
 from runin_app.dialogs.export.save_export import PICTURES
 
-ExportKind = Literal["report", "tables", "picture", "table", "seasons", "scorelines"]
+ExportKind = Literal["page", "report", "tables", "picture", "table", "seasons", "scorelines"]
 
 SUFFIXES: dict[ExportKind, tuple[str, ...]] = {
+    "page": (".html",),
     "report": (".html", ".pdf"),
     "tables": (".xlsx", ".json", ".md"),
     "picture": PICTURES,
@@ -19,6 +20,7 @@ SUFFIXES: dict[ExportKind, tuple[str, ...]] = {
 }
 FORMAT_NAMES = {".html": "Web page", ".xlsx": "Excel", ".md": "Markdown"}
 EXPLANATIONS: dict[ExportKind, str] = {
+    "page": "One small file for phones, in which readers pick a team and tap results. Its table:",
     "report": "Findings, charts and tables in one file, for the league or one team. It opens with:",
     "tables": "Every table in one file, starting with:",
     "picture": "PNG is 300 dots an inch. SVG and PDF stay sharp at any size.",
@@ -47,7 +49,7 @@ class ExportChoice:
 
     def saved_as(self, name: str) -> SavedExport:
         """Return this choice in the form that a project keeps."""
-        if self.kind == "seasons" or self.kind == "scorelines":
+        if self.kind == "page" or self.kind == "seasons" or self.kind == "scorelines":
             return SavedExport(name, self.kind)
         items = CHARTS if self.kind == "picture" else TABLES
         if key := next((key for key, item in items.items() if item is self.item), None):
@@ -60,7 +62,11 @@ class ExportChoice:
 
 
 GROUPS = {
-    "Everything": [ExportChoice("Report", "report"), ExportChoice("All tables", "tables")],
+    "Everything": [
+        ExportChoice("Page for readers", "page"),
+        ExportChoice("Report", "report"),
+        ExportChoice("All tables", "tables"),
+    ],
     "Pictures": [ExportChoice(item.title, "picture", item) for item in CHARTS.values()],
     "Tables": [ExportChoice(item.title, "table", item) for item in TABLES.values()],
     "Simulated seasons": [

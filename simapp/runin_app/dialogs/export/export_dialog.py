@@ -1,5 +1,6 @@
 """The Export dialog, in which the user chooses an item, a scenario and a file format."""
 
+import dataclasses
 from collections.abc import Callable
 from functools import partial
 
@@ -12,6 +13,7 @@ from runin.competition.rules import Zone
 from runin.competition.scenario import BASELINE
 from runin.competition.zones import zones_for
 from runin.export.seasons_csv import write_seasons
+from runin.export.web_page import write_page
 from runin.export.write import FORMATS
 from runin.progress import Progress, part_of
 from runin.project.scenarios import shown_name
@@ -122,6 +124,13 @@ class ExportDialog(Form):
                 )
 
             run_task(self, f"Writing {count:,} seasons to {path.name}…", stream)
+            save_export.announce(self, f"Saved {path.name}")
+        elif choice.kind == "page":
+
+            def write(progress: Progress) -> None:
+                write_page(path, subject(lambda _: progress(0)), progress)
+
+            run_task(self, f"Writing {path.name}…", write)
             save_export.announce(self, f"Saved {path.name}")
         else:
             save_export.write(self, path, partial(_export_report, subject, choice, suffix))
@@ -245,6 +254,8 @@ def _preview(
     if choice.is_of_seasons:
         season = SimulatedSeason(subject.forecast, subject.forecast.sample, 0, 1)
         return season.table() if choice.kind == "seasons" else season.scorelines()
+    if choice.kind == "page":
+        subject = dataclasses.replace(subject, team=None)
     is_drawn = choice.kind in ("report", "picture")
     item = choice.item or opening_of(subject, "picture" if is_drawn else "table")
     report = forecast_report(subject, "picture", item, progress)
