@@ -58,10 +58,10 @@ class Competition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return range(current, self.since - 1, -1)
 
     def span(self, year: int) -> tuple[dt.date, dt.date]:
-        """Return the earliest and latest days of a season, with room for the delays of 2020."""
+        """Return a season's earliest and latest days, with room for delays such as 2020's."""
         if not self.calendar_year:
-            return dt.date(year, 6, 1), dt.date(year + 1, 8 if year == 2019 else 6, 30)
-        return dt.date(year, 1, 1), dt.date(2021, 7, 31) if year == 2020 else dt.date(year, 12, 31)
+            return dt.date(year, 6, 1), dt.date(year + 1, 9 if year == 2019 else 7, 15)
+        return dt.date(year, 1, 1), dt.date(year + 1, 7 if year == 2020 else 1, 15)
 
     def year_of(self, season: str) -> int:
         """Return the year in which a season starts, from 2025, 2025-26, 2025/2026 or 25/26."""

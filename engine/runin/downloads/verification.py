@@ -28,7 +28,7 @@ from runin.readers.teams.normalise import club_key
 from runin.readers.values.season_labels import without_years, years_in
 
 NOT_MATCHES = "the reply was not a whole list of matches"
-_LATE_DAYS = 60
+_SOUND_SHARE = 0.9
 
 
 class Copy(NamedTuple):
@@ -65,10 +65,9 @@ def read_reply(reply: bytes, provider: Provider, competition: Competition, year:
         raise Unavailable(NOT_MATCHES) from None
     if not (entries := [entry for table in tables for entry in table.entries]):
         raise Unavailable(NOT_MATCHES)
-    if faulty := next((entry for entry in entries if entry.fault), None):
-        raise Unavailable(f"in its row {faulty.row}, {faulty.fault.partition('. ')[0]}")
+    entries = _sound(entries, log)
     title = tables[0].title or entries[0].division
-    if (stated := years_in(title)) and stated[0] != year:
+    if (stated := years_in(title)) and competition.edition(stated[0]) != year:
         raise Unavailable(f"the reply was of another season, {competition.label(stated[0])}")
     _hold_to_dates(entries, competition, year, log)
     if not (is_json and provider in (FOOTBALL_JSON, OPENFOOTBALL)) or log.warnings:
@@ -110,6 +109,19 @@ def check_follows(copy: Copy, held: Copy, competition: Competition) -> None:
         raise Unavailable(f"the source now has only {has} of its {had} results")
 
 
+def _sound(entries: Sequence[Entry], log: ReadLog) -> list[Entry]:
+    """Leave out a few faulty rows with a warning, as the user cannot mend them. Refuse many."""
+    sound = []
+    for entry in entries:
+        if fault := entry.fault or "a team plays itself" * (entry.match.home == entry.match.away):
+            log.note_rows([entry], f"left out, as {fault.partition('. ')[0]}.", warn=True)
+        else:
+            sound.append(entry)
+    if len(sound) < _SOUND_SHARE * len(entries):
+        raise Unavailable(NOT_MATCHES)
+    return sound
+
+
 def _hold_to_dates(
     entries: Sequence[Entry], competition: Competition, year: int, log: ReadLog
 ) -> None:
@@ -117,8 +129,6 @@ def _hold_to_dates(
     first, last = competition.span(year)
     dated = [(entry, entry.match.date) for entry in entries if entry.match.date]
     strays = [(entry, day) for entry, day in dated if not first <= day <= last]
-    # A delayed play-off is no slip of the year.
-    strays = [(e, day) for e, day in strays if not (e.stage and 0 < (day - last).days < _LATE_DAYS)]
     inside = {_slot(entry.match, entry.label) for entry, day in dated if first <= day <= last}
     for entry, day in strays:
         moved = dt.date(day.year + (1 if day < first else -1), day.month, 1)

@@ -25,6 +25,7 @@ MAX_BYTES = 5_000_000  # A season is at most about 600 kB.
 PATIENCE_SECONDS = 10.0  # A longer wait is reported, and not sat through.
 UNSTATED_WAIT_SECONDS = 60.0
 LONGEST_WAIT_SECONDS = 86_400.0
+_SHORTEST_KEY = 8
 _THIS_COMPUTER = ("127.0.0.1", "::1", "localhost")
 
 
@@ -107,7 +108,7 @@ class WebClient:
             self._outages[base] = f"the server could not be reached ({error})"
         except (httpx.TooManyRedirects, httpx.UnsupportedProtocol, httpx.InvalidURL):
             raise Unavailable("the server's redirects lead nowhere") from None
-        except httpx.HTTPError:  # Its text may quote the reply, and the reply may quote the key.
+        except (httpx.HTTPError, ssl.SSLError):  # Its text may quote a reply that quotes the key.
             raise Unavailable("the reply was cut off") from None
         raise Unreachable(self._outages[base])
 
@@ -146,7 +147,8 @@ async def _body(reply: httpx.Response, key: str, limit: int) -> bytes:
         body += chunk
         if len(body) > limit:
             raise Unavailable(f"the reply was larger than {limit / 1e6:g} MB")
-    return bytes(body.replace(key.encode(), b"") if key else body)
+    # A real key has 32 characters. A very short one could be part of a name or a score.
+    return bytes(body.replace(key.encode(), b"") if len(key) >= _SHORTEST_KEY else body)
 
 
 def _wait_asked(reply: httpx.Response) -> float | None:

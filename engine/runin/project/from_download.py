@@ -18,8 +18,10 @@ from runin.project.evidence_files import with_evidence
 from runin.project.from_sources import project_from
 from runin.project.project import Origin, Project
 from runin.project.reload import Reloaded, reloaded
+from runin.project.source_identity import respelt_clubs
 from runin.readers.read import read_sources
 from runin.readers.read_options import Reading, ReadOptions
+from runin.readers.teams.normalise import club_key
 from runin.report.cells import date_text
 
 
@@ -51,13 +53,20 @@ def refreshed(project: Project, progress: Progress = no_progress) -> Reloaded:
     if fetched.problem:
         # The cached copy may be older than the results that a saved project holds.
         raise InputError(f"{refusal}: {fetched.problem}. Nothing changed.")
-    outcome = reloaded(project, _own_season(project, fetched.files))
+    outcome = reloaded(project, reading := _own_season(project, fetched.files))
     fresh = outcome.project
     # An earlier season that failed to arrive this time is still as good as it was.
     held = {season.label: season for season in (*project.history, *fresh.history)}
     fresh = _with_download(replace(fresh, history=tuple(held[at] for at in sorted(held))), fetched)
     before, after = (credit_of(each.origin.providers[:1]) for each in (project, fresh))
-    notes = [*outcome.notes, *fetched.notes]
+    # Sources spell clubs in their own ways, which is no news where the club is plain.
+    plain = tuple(
+        f'"{new}" '
+        for new, old in respelt_clubs(project, reading.season).items()
+        if club_key(new) == club_key(old)
+    )
+    notes = [note for note in outcome.notes if not note.startswith(plain)]
+    notes += [note for note in fetched.notes if note not in project.origin.report.notes]
     if before and before != after:
         if len(fresh.season.results) < len(project.season.results):
             raise InputError(

@@ -1,1 +1,1 @@
-"""Reading files and downloads into seasons, with a report of how they were read."""
+"""Reading files into seasons, with a report of how they were read."""

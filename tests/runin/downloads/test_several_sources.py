@@ -102,6 +102,7 @@ def test_a_change_of_source_keeps_names_pins_and_entries(server):
         project, notes, dropped = refreshed(project)[:3]
         assert (notes[0], dropped) == ("2 new results.", ())
         assert "now come from another source" in notes[-1]
+        assert not any("Ashby" in note for note in notes)
         assert (project.season.teams, project.history[0].teams) == (teams, teams)
         assert scores(project.season) == [*((n % 3, n % 2) for n in range(played)), (7, 0)]
         assert project.scenarios == scenarios
@@ -185,6 +186,13 @@ def test_the_cached_copy_reads_as_the_real_reply_does(data, file, code, year):
     cached = read_reply(reply, provider, find_competition(code), year).content
     one, other = (read_text(each.decode(), ReadOptions()) for each in (reply, cached))
     assert (one.season, one.history) == (other.season, other.history)
+
+
+def test_one_faulty_row_does_not_cost_the_season(server):
+    server.pages = {JSON: season_json(2025).replace(b"2025-08-15", b"2025-08-45")}
+    project = runin.download("de.1", 2025)
+    assert len(project.season.results) == 11
+    assert any('row 2: left out, as "2025-08-45" is not a date' in each for each in project.notes)
 
 
 def test_awards_and_called_off_matches_survive_the_cache():

@@ -22,6 +22,7 @@ ESTIMATED = "minute estimated"  # The heading of a column that is filled where n
 # Minutes after kick-off, with usual stoppages.
 _FIRST_HALF_ENDS, _SECOND_HALF_STARTS, _MATCH_IS_OVER = 48, 63, 180
 _LIVE_STATUSES = ("IN_PLAY", "PAUSED", "LIVE", "EXTRA_TIME", "PENALTY_SHOOTOUT")
+_ANOTHER_SHAPE = (AttributeError, KeyError, OverflowError, TypeError, ValueError)
 
 Record = dict[str, Any]
 
@@ -34,7 +35,7 @@ def with_live_score(record: Record, now: dt.datetime | None = None) -> Record:
     is_unfinished = record.get("matchIsFinished", record.get("MatchIsFinished")) is False
     if IN_PLAY in record or not (is_unfinished or record.get("status") in _LIVE_STATUSES):
         return record
-    with suppress(AttributeError, KeyError, TypeError, ValueError):  # It has another site's shape.
+    with suppress(*_ANOTHER_SHAPE):
         found = _openligadb(_lowered(record), now) if is_unfinished else _football_data(record, now)
         if found:
             return record | {IN_PLAY: str(found[0])} | ({ESTIMATED: "yes"} if found[1] else {})

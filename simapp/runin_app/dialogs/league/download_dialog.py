@@ -112,6 +112,7 @@ class GetLeagueDialog(Form):
         self.leagues.itemDoubleClicked.connect(self.accept)
         self.season.currentIndexChanged.connect(self._start_again)
         self._list_competitions()
+        self.search.setFocus()
 
     @property
     def league(self) -> Competition | None:
