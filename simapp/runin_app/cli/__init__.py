@@ -28,7 +28,7 @@ COMMANDS = {
     "backtest": "score past forecasts",
     "tune": "find the best decay rate",
     "next-season": "start the following season as a new project",
-    "download": "fetch a league's results",
+    "download": "fetch a competition's results",
 }
 BAD_INPUT, INTERRUPTED = 2, 130
 _OUTPUT_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
