@@ -12,7 +12,7 @@ from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.conditional_chances import open_matches
 from runin.analysis.importance import MatchImportance, big_games, important_games, with_proofs
 from runin.analysis.match_preview import fixture_chances
-from runin.analysis.next_round import Order, next_round
+from runin.analysis.next_round import Order, Round, next_round
 from runin.analysis.zone_targets import proved_chances, reach_chance, reach_chances, usual_zone
 from runin.competition.match import OUTCOMES, Fixture, Match, Outcome
 from runin.competition.rules import Zone
@@ -44,9 +44,14 @@ class RoundPreview:
         return [each for each in self.matches if each.chances and not each.pinned]
 
     @property
+    def stakes(self) -> list[MatchImportance]:
+        """The stakes, in order of how far each is expected to move its chance."""
+        ranked = sorted(self.matches, key=_expected_move, reverse=True)
+        return [each.stake for each in ranked if each.stake]
+
+    @property
     def biggest(self) -> MatchImportance | None:
-        stakes = (each.stake for each in self.matches if each.stake)
-        return max(stakes, key=lambda stake: stake.swing.value, default=None)
+        return next(iter(self.stakes), None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +63,7 @@ class CheeringGuide:
     zone: Zone
     chance: Chance  # Of ending in the zone or beyond it.
     games: dict[Fixture, MatchImportance]  # The open matches that matter, the biggest first.
+    proofs: Proofs | None = None
 
 
 class Extreme(NamedTuple):
@@ -68,14 +74,19 @@ class Extreme(NamedTuple):
     chance: Chance  # The team's chance once they have.
 
 
+def round_of(forecast: Forecast) -> Round:
+    """Return the forecast's next round. Pinning its results does not bring on the one after."""
+    setup = forecast.setup
+    moves = tuple(replace(edit, pin=None) for edit in setup.scenario.edits)
+    calendar = edited(setup.season, replace(setup.scenario, edits=moves))
+    return next_round(calendar, setup.rules, setup.as_of)
+
+
 def round_preview(
     forecast: Forecast, proofs: Proofs | None = None, progress: Progress = no_progress
 ) -> RoundPreview:
-    """Find the next round and its stakes. Pinning its results does not bring on the one after."""
-    setup, pins = forecast.setup, forecast.sample.outcome_pins
-    moves = (replace(edit, pin=None) for edit in setup.scenario.edits)
-    calendar = edited(setup.season, replace(setup.scenario, edits=tuple(moves)))
-    found = next_round(calendar, setup.rules, setup.as_of)
+    """Find the next round, with each match's chances and what hangs on it."""
+    found, pins = round_of(forecast), forecast.sample.outcome_pins
     supposed = forecast.season.by_fixture()
     real = [match for match in found.matches if match.fixture in supposed]
     matches = [supposed[match.fixture] for match in real]
@@ -109,7 +120,7 @@ def cheering_guide(
     games = big_games(forecast, team, zone, progress, matches) if matches else []
     chance = proved_chances(forecast, proofs, zone)[team]
     found = _that_matter(games, proofs, progress)
-    return CheeringGuide(preview, forecast.teams[team], zone, chance, found)
+    return CheeringGuide(preview, forecast.teams[team], zone, chance, found, proofs)
 
 
 def best_and_worst(
@@ -133,8 +144,17 @@ def _extreme(
     forecast, zone = guide.preview.forecast, guide.zone
     results = {}
     for fixture, game in guide.games.items():
-        known = [(c.value, o) for c, o in zip(game.chances, OUTCOMES, strict=True) if c is not None]
-        results[fixture] = (max if is_best == zone.wanted else min)(known)[1]
+        sign = 1 if is_best == zone.wanted else -1
+        # A draw must stand out from the noise to be chosen over a win that is as good.
+        results[fixture] = max(
+            (
+                sign * chance.value - 2 * (error or 0) * (outcome == "draw"),
+                outcome != "draw",
+                outcome,
+            )
+            for chance, error, outcome in zip(game.chances, game.errors, OUTCOMES, strict=True)
+            if chance is not None
+        )[-1]
     scenario = forecast.setup.scenario
     edits = {edit.fixture: edit for edit in scenario.edits}
     for fixture, outcome in results.items():
@@ -149,6 +169,14 @@ def _extreme(
     chances = {each.match.fixture: each.chances for each in guide.preview.open}
     likelihood = prod(chances[f][OUTCOMES.index(outcome)] for f, outcome in results.items())
     return Extreme(results, likelihood, reach_chance(zone, secured, sampled))
+
+
+def _expected_move(entry: RoundMatch) -> float:
+    """Weigh each result by its chance, since a match that is all but won has little at stake."""
+    after = zip(entry.chances, entry.stake.chances if entry.stake else (), strict=False)
+    known = [(weight, chance.value) for weight, chance in after if chance is not None]
+    mean = sum(weight * value for weight, value in known)
+    return sum(weight * abs(value - mean) for weight, value in known)
 
 
 def _that_matter(

@@ -9,19 +9,24 @@ from runin.analysis.chance import Chance
 from runin.analysis.clinching.permutations import lines_of
 from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.round_preview import CheeringGuide
-from runin.analysis.zone_targets import proved_chances, title_zone, usual_zone
+from runin.analysis.zone_targets import proved_chances, reach_chances, title_zone, usual_zone
 from runin.competition.rules import Zone
+from runin.report.club_looks import prose_names
 from runin.report.projection import group_names
+from runin.report.tables.question_tables import target_title
 from runin.simulation.forecast import Forecast
 from runin.standings.live_table import table_as_it_stands
 from runin.standings.table import Standing, league_table
+
+SETTLED = 0.005  # A smaller chance is no race.
 
 _usual_zones: WeakKeyDictionary[Forecast, list[Zone]] = WeakKeyDictionary()
 
 
 class RaceRow(NamedTuple):
     team: str
-    race: str  # The zone's name. The chances are of that zone or beyond it.
+    name: str  # Shortened if it is long.
+    race: str  # Such as "Title" or "Play-offs or better".
     colour: str
     chance: Chance
     was: Chance  # Without what-ifs or live scores.
@@ -40,7 +45,7 @@ def race_rows(guide: CheeringGuide, baseline: Forecast, proofs: Proofs | None) -
     forecast = guide.preview.forecast
     season, rules = forecast.season, forecast.setup.rules
     if baseline not in _usual_zones:
-        _usual_zones[baseline] = [usual_zone(baseline, n) for n in range(len(baseline.teams))]
+        _usual_zones[baseline] = _races(baseline)
     zones = dict(zip(baseline.teams, _usual_zones[baseline], strict=True))
     is_table_over = not baseline.season.without_knockouts.remaining
     if is_table_over and (title := title_zone(forecast.zones)):
@@ -49,10 +54,17 @@ def race_rows(guide: CheeringGuide, baseline: Forecast, proofs: Proofs | None) -
         title, zones[guide.team] = None, guide.zone
     now = {zone: proved_chances(forecast, proofs, zone) for zone in {*zones.values()}}
     was = {zone: proved_chances(baseline, None, zone) for zone in now}
+    names = prose_names(forecast.teams)
     playing = {team for match in season.matches if match.in_play for team in match.pair}
     rows = {
         team: RaceRow(
-            team, zone.name, zone.colour, now[zone][n], was[zone][n], is_playing=team in playing
+            team,
+            names[team],
+            target_title(zone, season),
+            zone.colour,
+            now[zone][n],
+            was[zone][n],
+            is_playing=team in playing,
         )
         for n, (team, zone) in enumerate(zones.items())
     }
@@ -74,3 +86,14 @@ def race_rows(guide: CheeringGuide, baseline: Forecast, proofs: Proofs | None) -
         )
         for row in table_as_it_stands(season, rules, forecast.sample.outcome_pins)
     ]
+
+
+def _races(forecast: Forecast) -> list[Zone]:
+    """Choose each team's usual zone or, if that is out of reach, one that it is set for."""
+    chances = {zone: reach_chances(forecast, zone) for zone in forecast.zones}
+    races = []
+    for team in range(len(forecast.teams)):
+        usual = usual_zone(forecast, team)
+        likely = (zone for zone in forecast.zones if chances[zone][team] > 0.5)
+        races.append(usual if chances[usual][team] >= SETTLED else next(likely, usual))
+    return races

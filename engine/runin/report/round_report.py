@@ -64,10 +64,11 @@ class RoundReport:
 
     def matches_table(self) -> Table:
         preview, rows = self.preview, list[list[Cell]]()
-        for match, chances, stake, pinned, _ in preview.matches:
+        for entry in preview.matches:
+            match, chances, _, pinned, _ = entry
             so_far = dashed(match.score) if match.score else match.in_play or pinned
             odds = chances if chances and not pinned else (None,) * 3
-            hangs = words.stake_line(preview, stake) if odds[0] is not None else None
+            hangs = words.match_line(preview, entry) or None
             rows.append([match.date, match.home, match.away, so_far and str(so_far), *odds, hangs])
         columns = [*_MATCH, Column("Result"), *_RESULTS, Column("At stake")]
         table = Table(words.round_title(preview), columns, rows, words.round_sentence(preview))

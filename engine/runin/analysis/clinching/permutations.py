@@ -7,6 +7,7 @@ it or on either side of it. `tie_margins` breaks the ties, and `boolean_cover` s
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 from math import lcm
 from typing import NamedTuple
 
@@ -42,14 +43,14 @@ class Line(NamedTuple):
 
 
 class TieBreak(NamedTuple):
-    """The condition that at least `count` of these hold."""
+    """The condition that at least `least` of these hold."""
 
-    count: int
+    least: int
     margins: tuple[Margin, ...]
 
     def reversed(self) -> "TieBreak":
         margins = tuple(margin.reversed() for margin in self.margins)
-        return TieBreak(len(margins) - self.count + 1, margins)
+        return TieBreak(len(margins) - self.least + 1, margins)
 
 
 class Way(NamedTuple):
@@ -83,16 +84,20 @@ def permutations(
 ) -> list[Permutations]:
     """Work out every race still open in a table's last two rounds, for one team or for all."""
     season, rules = forecast.season, forecast.setup.rules
-    if not season.without_knockouts.remaining or (rules.split and not season.has_split):
+    if not season.without_knockouts.remaining:
         return []
-    inputs = forecast.sample.standings.final
+    inputs, lines = forecast.sample.standings.final, lines_of(rules, forecast.zones)
+    if rules.split and not season.has_split:  # Only the groups are about to be decided.
+        cuts = accumulate(group.size for group in rules.split.groups[:-1])
+        lines = [Line(cut, Zone(f"Top {cut}", (1, cut)), is_whole=False) for cut in cuts]
+        inputs = forecast.sample.standings.first_phase
     first_season = np.arange(len(season.teams)) * forecast.sample.size
     given = {
         name: dict(zip(season.teams, inputs.values(name, first_season).tolist(), strict=True))
         for name in GIVEN_STEPS
     }
     table = OpenTable(rules, inputs.tiebreakers, season.table_matches, given)
-    rows, lines, found = league_table(season, rules), lines_of(rules, forecast.zones), []
+    rows, found = league_table(season, rules), list[Permutations]()
     for number, row in enumerate(rows):
         progress(number / len(rows))
         if team not in (None, row.team):
@@ -189,7 +194,7 @@ class _Race:
         for match in self.left[team]:
             shape = [-1 if fixture == match.fixture else 1 for fixture in self.matches]
             total = total + np.reshape(self.gains(team, match), shape)
-        return total * self.scale[team]
+        return np.asarray(total * self.scale[team])
 
     def against(self, line: Line, place: int) -> Permutations | None:
         """Return what it takes to finish in this place of the table, unless that is settled."""
@@ -377,7 +382,7 @@ def _is_wide(margin: Margin) -> bool:
 
 
 def _supposing(tie_break: TieBreak, holds: Mapping[Margin, bool]) -> bool | TieBreak:
-    count = tie_break.count - sum(holds.get(margin, False) for margin in tie_break.margins)
+    count = tie_break.least - sum(holds.get(margin, False) for margin in tie_break.margins)
     return _at_least(count, tuple(each for each in tie_break.margins if each not in holds))
 
 

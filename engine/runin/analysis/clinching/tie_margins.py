@@ -106,14 +106,14 @@ class OpenTable:
         for rival, gap in gaps.items():
             if gap.least and all(gap.least * each > 0 for each in gap.goals.values()):
                 found[rival] = gap.least > 0
-        still_level = rivals - found.keys()
+        still_level = rivals.difference(found)
         for rival in (rival for rival in still_level if gaps[rival].goals):
             fixed = {**known, **_when_level(gaps[rival])}
             is_alone = is_sure and len(still_level) == 1
             after = self._resolve(team, frozenset([rival]), rest, outcomes, fixed, is_alone)[rival]
             found[rival] = _margin(team, rival, rule, gaps[rival], after)
         is_sure &= still_level.isdisjoint(found)
-        return found | self._resolve(team, rivals - found.keys(), rest, outcomes, known, is_sure)
+        return found | self._resolve(team, rivals.difference(found), rest, outcomes, known, is_sure)
 
     def _mini_table(
         self, step: HeadToHead, level: frozenset[str], steps: tuple[_Step, ...]

@@ -203,11 +203,11 @@ class _Writer:
                 team, rival = self.names[self.found.team], self.names[rivals[0]]
                 return [f"{team} {result} a play-off against {rival}"]
         said = [self._above(each) for each in margins]
-        if tie_break.count == len(margins):
+        if tie_break.least == len(margins):
             return said
-        if tie_break.count == 1:
+        if tie_break.least == 1:
             return [f"either {' or '.join(said)}"]
-        return [f"at least {tie_break.count} of these hold: {', '.join(said)}"]
+        return [f"at least {tie_break.least} of these hold: {', '.join(said)}"]
 
     def _above(self, margin: Margin) -> str:
         said = f"{self.names[margin.team]} finish above {self.names[margin.rival]}"
@@ -216,8 +216,9 @@ class _Writer:
         if margin.lead is None:
             return f"{said} on {_rule(margin.rule)}"
         gap = f"{counted(abs(margin.lead), 'goal')} {'ahead' if margin.lead > 0 else 'behind'}"
-        then = {True: "level is enough", False: "level is not enough"}.get(margin.if_level)
-        then = then or f"if level, {_rule(str(margin.if_level))}"
+        then = "level is enough" if margin.if_level else "level is not enough"
+        if isinstance(margin.if_level, str):
+            then = f"if level, {_rule(margin.if_level)}"
         return f"{said} on {_rule(margin.rule)} (now {gap if margin.lead else 'level'}; {then})"
 
     def _subject(self, team: str) -> str:

@@ -3,16 +3,22 @@
 from collections import Counter
 
 from runin.analysis.importance import MatchImportance
-from runin.analysis.round_preview import CheeringGuide, Extreme, RoundPreview
+from runin.analysis.round_preview import CheeringGuide, Extreme, RoundMatch, RoundPreview
+from runin.analysis.team_outlook import team_outlook
 from runin.analysis.zone_targets import aim_phrase, aim_title, places_in
 from runin.competition.match import Fixture, Outcome
-from runin.grammar import day_and_month, joined
+from runin.grammar import dashed, day_and_month, joined
 from runin.report.club_looks import prose_names
 from runin.report.text.numbers import format_chance
-from runin.report.text.sentences import cheer_text, importance_sentence
+from runin.report.text.sentences import (
+    cheer_text,
+    importance_sentence,
+    outlook_sentence,
+    possessive,
+)
 
 HARDLY_MATTERS = "Hardly matters"
-_UNKNOWN_ORDER = "Nothing says which matches come next, so these are between close rivals."
+UNKNOWN_ORDER = "No fixture list says what comes next, so these are matches between close rivals."
 _FINE_SWING = 0.03  # Smaller changes need a decimal place to be seen.
 _LONGEST_ODDS = 10_000
 
@@ -20,7 +26,9 @@ _LONGEST_ODDS = 10_000
 def round_title(preview: RoundPreview) -> str:
     """Name the round, as in "Round 20, 2–4 Jan" or "Semi-finals, 30 Apr – 1 May"."""
     matches = [each.match for each in preview.matches]
-    if not matches or preview.order != "listed":
+    if not matches:
+        return "No more matches"
+    if preview.order != "listed":
         return "The last matches" if preview.order == "last" else "Matches to come"
     names = Counter(m.knockout or (f"Round {m.round}" if m.round else "") for m in matches)
     name, count = names.most_common(1)[0]
@@ -38,12 +46,15 @@ def round_sentence(preview: RoundPreview) -> str:
         return "No listed match is left to play."
     if not preview.open:
         return "Every match of this round has its result."
-    warning = f"{_UNKNOWN_ORDER} " * (preview.order == "unknown")
+    warning = f"{UNKNOWN_ORDER} " * (preview.order == "unknown")
     if (game := preview.biggest) is None:
-        return f"{warning}No match of this round moves any chance by much."
+        return f"{warning}None of these matches moves any chance by much."
+    return f"{warning}{match_name(preview, game)} matters most. {stake_sentence(preview, game)}"
+
+
+def match_name(preview: RoundPreview, game: MatchImportance) -> str:
     names = prose_names(preview.forecast.teams)
-    match = f"{names[game.match.home]} v {names[game.match.away]}"
-    return f"{warning}{match} matters most. {stake_sentence(preview, game)}"
+    return f"{names[game.match.home]} v {names[game.match.away]}"
 
 
 def stake_sentence(preview: RoundPreview, game: MatchImportance) -> str:
@@ -61,25 +72,52 @@ def stake_line(preview: RoundPreview, game: MatchImportance | None) -> str:
     return f"{aim}: {prose_names(season.teams)[game.team]} {low} to {high}"
 
 
+def match_line(preview: RoundPreview, entry: RoundMatch) -> str:
+    """Sum up what hangs on a match: its stake or, in a knockout, who is likely to go through."""
+    forecast, fixture = preview.forecast, entry.match.fixture
+    tie = forecast.season.tie_of(fixture)
+    if tie is None or tie.stage not in forecast.tie_counts:
+        return stake_line(preview, entry.stake) if entry.chances and not entry.pinned else ""
+    stage = next(each for each in forecast.setup.rules.knockouts if each.name == tie.stage)
+    number = [each.name for each in stage.ties].index(tie.name)
+    wins = forecast.tie_counts[tie.stage][:, 2]
+    places = [n for n, each in enumerate(stage.ties) if n == number or each.name in tie.might_be]
+    chances = {team: wins[places, forecast.teams.index(team)].sum() for team in tie.teams}
+    favourite = max(tie.teams, key=chances.__getitem__)
+    name, verb = prose_names(forecast.teams)[favourite], "go through"
+    if not any(tie.name in stage.feeder_ties(later) for later in stage.ties):
+        verb = "win it"
+    odds = "" if tie.winner else f"{format_chance(chances[favourite] / forecast.runs, 0)} to "
+    matches, legs = forecast.season.by_fixture(), tie.fixtures[: tie.fixtures.index(fixture)]
+    scores = [dashed(score) for leg in legs if (score := matches[leg].score_for(fixture.home))]
+    so_far = f"{'First leg' if len(scores) == 1 else 'So far'} {', '.join(scores)} · "
+    return f"{so_far * bool(scores)}{name} {odds}{verb}"
+
+
 def cheer_for(guide: CheeringGuide, fixture: Fixture) -> str:
     """Name the results of an open match that help the team, or say that it hardly matters."""
     if (game := guide.games.get(fixture)) is not None:
         return cheer_text(game)
-    return guide.team if guide.team in (fixture.home, fixture.away) else HARDLY_MATTERS
+    name = prose_names(guide.preview.forecast.teams)[guide.team]
+    return name if guide.team in (fixture.home, fixture.away) else HARDLY_MATTERS
 
 
 def guide_sentence(guide: CheeringGuide, extremes: tuple[Extreme, ...]) -> str:
     """State the team's chance, and where its best and worst rounds would leave it."""
-    season = guide.preview.forecast.season
-    name, aim = prose_names(season.teams)[guide.team], _aim(guide)
+    forecast = guide.preview.forecast
+    if guide.chance.proved:
+        team = forecast.teams.index(guide.team)
+        return outlook_sentence(team_outlook(forecast, guide.proofs, team, guide.zone))
+    name, aim = prose_names(forecast.teams)[guide.team], _aim(guide)
     figures = [guide.chance, *(each.chance for each in extremes)]
     now, *ends = (format_chance(chance, digits_for(extremes)) for chance in figures)
-    start = f"For {name}, the chance of {aim} is {now}"
+    start = f"{possessive(name)} chance of {aim} is {now}"
+    these = "This round" if guide.preview.order == "listed" else "These matches"
     if ends:
-        return f"{start}: {ends[0]} after the best results, and {ends[1]} after the worst."
-    if guide.chance.proved or not guide.preview.open:
+        return f"{start}. {these} could make it {ends[0]} at best and {ends[1]} at worst."
+    if not guide.preview.open:
         return f"{start}."
-    return f"{start}, and no result of this round moves it by much."
+    return f"{start}. {these} can hardly move it."
 
 
 def digits_for(extremes: tuple[Extreme, ...]) -> int:

@@ -6,16 +6,16 @@ from PySide6.QtCore import QRect, Signal
 from PySide6.QtGui import QPainter, QResizeEvent
 
 from runin.report.palette import heat
-from runin.report.race_rows import RaceRow
+from runin.report.race_rows import SETTLED, RaceRow
 from runin.report.text.numbers import format_chance
 from runin_app import theme
 from runin_app.widgets.painted_list import HEADING_HEIGHT, PaintedList
 from runin_app.widgets.table_view import Index
 from runin_app.widgets.text_painting import LEFT, RIGHT, signed, write, write_name
 
-_LOWEST_LINE, _TALLEST_LINE = 18, 34
+_LOWEST_LINE, _TALLEST_LINE = 18, 52
 _PLACE, _ARROW, _PLAYED, _GOALS, _POINTS, _RACE, _CHANCE, _CHANGE = 20, 16, 24, 32, 30, 84, 42, 30
-_ROOMY = 360
+_ROOMY, _TALLEST_SHADE = 360, 26
 
 
 class RaceTable(PaintedList):
@@ -82,12 +82,14 @@ class RaceTable(PaintedList):
             write(painter, played, str(standing.played), RIGHT, "muted", "figures")
             difference = signed(standing.goal_difference) + "?" * bool(standing.open_margins)
             write(painter, goals, difference, RIGHT, "muted", "figures")
-            write(painter, points, str(standing.points), RIGHT, "ink", "strong")
-        write_name(painter, name, row.team, LEFT, "whatif" if row.is_playing else "ink")
-        if row.chance.value >= 0.005 or row.was.value >= 0.005:
+            write(painter, points, str(standing.points).replace("-", "−"), RIGHT, "ink", "strong")
+        write_name(painter, name, row.name, LEFT, "whatif" if row.is_playing else "ink")
+        if max(row.chance.value, row.was.value) >= SETTLED or not self._has_table:
             shade = theme.colour(row.colour, 0.45 * heat(row.chance.value))
-            painter.fillRect((race | chance).adjusted(6, 1, 3, -2), shade)
-            write_name(painter, race.adjusted(10, 0, 0, 0), row.race, LEFT, "ink", "tiny")
+            inset = max((area.height() - _TALLEST_SHADE) // 2, 1)
+            painter.fillRect((race | chance).adjusted(6, inset, 3, -inset - 1), shade)
+            label = row.race.replace(" or better", "+").removesuffix(" or worse")
+            write_name(painter, race.adjusted(10, 0, 6, 0), label, LEFT, "ink", "tiny")
             write(painter, chance, format_chance(row.chance, 0), RIGHT, "ink", "figures")
             write(painter, change, _change(row), RIGHT, "whatif", "small")
 
@@ -108,8 +110,9 @@ class RaceTable(PaintedList):
 
     def _cells(self, area: QRect) -> list[QRect]:
         """Lay out the name, played, goal difference, points, race, chance and change."""
-        record = [_PLAYED * (area.width() >= _ROOMY), _GOALS, _POINTS]
-        race = _RACE if area.width() >= _ROOMY else _RACE - 24
+        is_roomy = area.width() >= _ROOMY
+        record = [_PLAYED * is_roomy, _GOALS * is_roomy, _POINTS]
+        race = _RACE if is_roomy else _RACE - 24
         widths = [*(each * self._has_table for each in record), race, _CHANCE, _CHANGE]
         left, cells = area.left() + ((_PLACE + _ARROW) if self._has_table else 4), []
         for width in (area.right() - left - sum(widths), *widths):

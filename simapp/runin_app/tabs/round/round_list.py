@@ -9,25 +9,27 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from runin.analysis.round_preview import CheeringGuide, RoundMatch
 from runin.competition.match import OUTCOMES, Outcome
 from runin.grammar import dashed, day_and_month
+from runin.report.club_looks import prose_names
 from runin.report.text import round_sentences as words
 from runin.report.text.numbers import format_chance
 from runin_app import theme
 from runin_app.widgets.painted_list import HEADING_HEIGHT, PaintedList
 from runin_app.widgets.score_box import ScoreBox
-from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, write, write_name
+from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, fitted_name, write, write_name
 
-_LOWEST_LINE, _TALLEST_LINE, _TOP_LINE, _UNDER_LINE = 42, 66, 23, 16
+_LOWEST_LINE, _TALLEST_LINE, _TOP_LINE, _UNDER_LINE = 42, 104, 23, 16
 _WHEN, _SCORE, _RESULT, _TYPING = 46, 54, 50, 96
 _KEYS = {outcome[0]: outcome for outcome in OUTCOMES}
 
 
 class MatchLine(NamedTuple):
     entry: RoundMatch
-    stake: str = ""
+    names: tuple[str, str]
+    stake: str
+    is_own: bool  # The chosen team plays in it.
+    description: str
     advice: str = ""
     cheer_for: tuple[Outcome, ...] = ()
-    is_own: bool = False  # The chosen team plays in it.
-    description: str = ""
 
 
 class _Parts(NamedTuple):
@@ -40,19 +42,26 @@ class _Parts(NamedTuple):
 
 def match_lines(guide: CheeringGuide) -> list[MatchLine]:
     preview, lines = guide.preview, []
+    names = prose_names(preview.forecast.teams)
     for entry in preview.matches:
         match = entry.match
-        line = MatchLine(entry, is_own=guide.team in match.pair, description=str(match.fixture))
+        line = MatchLine(
+            entry,
+            (names[match.home], names[match.away]),
+            words.match_line(preview, entry),
+            guide.team in match.pair,
+            str(match.fixture),
+        )
         if entry in preview.open:
             game, advice = guide.games.get(match.fixture), words.cheer_for(guide, match.fixture)
+            advice = "a draw" if game and game.cheer_for == ("draw",) else advice
             said = (words.stake_sentence(preview, each) for each in (entry.stake, game) if each)
             line = line._replace(
-                stake=words.stake_line(preview, entry.stake),
                 advice=advice if advice == words.HARDLY_MATTERS else f"Cheer for {advice}",
                 cheer_for=game.cheer_for if game else (),
                 description="\n".join([line.description, *dict.fromkeys(said)]),
             )
-        lines.append(line._replace(advice=line.advice.replace("for A draw", "for a draw")))
+        lines.append(line)
     return lines
 
 
@@ -64,6 +73,7 @@ class RoundList(PaintedList):
     def __init__(self) -> None:
         super().__init__("This round. Type a score, or H, D or A", _LOWEST_LINE)
         self.title = ""
+        self._shown: object = None
         self.box = ScoreBox(self.viewport())
         self.box.entered.connect(self.pinned)
         self.box.stepped.connect(self._step)
@@ -74,6 +84,17 @@ class RoundList(PaintedList):
         self.title = title
         self.show_lines(lines, [line.entry.match.fixture for line in lines])
         self._fit()
+        # The chosen team's match is brought into sight once, or else the first still to be played.
+        wanted = min(
+            lines, key=lambda each: (not each.is_own, not each.entry.chances), default=None
+        )
+        if (
+            shown := (title, wanted and wanted.is_own and wanted.entry.match.fixture)
+        ) != self._shown:
+            self._shown = shown
+            if wanted:
+                index = self.model().index(lines.index(wanted), 0)
+                self.scrollTo(index, self.ScrollHint.PositionAtCenter)
 
     def score_area(self, number: int) -> QRect:
         return self._parts(self.line_area(number)).score
@@ -100,13 +121,13 @@ class RoundList(PaintedList):
                 area.left(), area.top() + 3, 3, area.height() - 6, theme.colour("accent")
             )
         under = QRect(parts.home.left(), parts.home.bottom() + 1, 0, _UNDER_LINE)
-        if match.date:
+        if match.date and parts.when.width():
             write(painter, parts.when, f"{match.date:%a}", LEFT, "muted", "small")
             day = QRect(parts.when.left(), under.top() - 2, _WHEN, _UNDER_LINE)
             write(painter, day, day_and_month(match.date), LEFT, "muted", "tiny")
         for cell, name, side, align in (
-            (parts.home, match.home, "home", RIGHT),
-            (parts.away, match.away, "away", LEFT),
+            (parts.home, line.names[0], "home", RIGHT),
+            (parts.away, line.names[1], "away", LEFT),
         ):
             tone = "good" if side in line.cheer_for else "ink" if line.entry.chances else "muted"
             write_name(painter, cell, name, align, tone, "strong")
@@ -120,7 +141,10 @@ class RoundList(PaintedList):
         under.setLeft(parts.results[0].left() - 10)
         under.setRight(parts.results[-1].right() - 2)
         is_idle = line.advice == words.HARDLY_MATTERS
-        write_name(painter, under, line.advice, RIGHT, "muted" if is_idle else "good", "small")
+        advice = line.advice
+        if fitted_name(advice, "small", under.width()) != advice:
+            advice = advice.removeprefix("Cheer for ")
+        write_name(painter, under, advice, RIGHT, "muted" if is_idle else "good", "small")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         text, key = event.text().casefold(), event.key()
@@ -144,8 +168,9 @@ class RoundList(PaintedList):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         _, target = self._under(event.position().toPoint())
-        shapes = {None: Qt.CursorShape.ArrowCursor, True: Qt.CursorShape.IBeamCursor}
-        self.setCursor(shapes.get(target, Qt.CursorShape.PointingHandCursor))
+        shapes = Qt.CursorShape
+        pointer = shapes.PointingHandCursor if target else shapes.ArrowCursor
+        self.setCursor(shapes.IBeamCursor if target is True else pointer)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -192,7 +217,7 @@ class RoundList(PaintedList):
         )
 
     def _parts(self, area: QRect) -> _Parts:
-        when = _WHEN if any(line.entry.match.date for line in self.lines) else 0
+        when = _WHEN * (len({line.entry.match.date for line in self.lines}) > 1)
         name = (area.width() - 12 - when - _SCORE - 3 * _RESULT) // 2
         cells, left = [], area.left() + 10
         top = area.top() + (area.height() - _TOP_LINE - _UNDER_LINE) // 2 + 1

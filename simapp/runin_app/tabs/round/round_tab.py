@@ -32,6 +32,7 @@ from runin_app.widgets.plain_text import ElidedLabel, Label
 from runin_app.widgets.score_box import SCORE_HINT, apply_pin
 from runin_app.widgets.table_view import copy_table
 
+NOTHING_LEFT = "Move the forecast date back to see an earlier round."
 HINT = "Type a score in a box: 2-1, or 1-0 60' while it is on. Click a chance to pick it."
 
 
@@ -57,7 +58,7 @@ class RoundView(View):
         self.choosers = Choosers(document)
         self.headline = Label(kind="headline", wrap=True)
         self.matches, self.table, self.story = RoundList(), RaceTable(), StoryPanel()
-        self.hint = ElidedLabel(HINT, "small", "muted")
+        self.hint = ElidedLabel("", "small", "muted")
         self.clear = link("Clear the picks", self._clear_picks)
         self.clear.hide()
         copy = link("Copy", self._copy_sentences)
@@ -74,7 +75,7 @@ class RoundView(View):
         self.job.ready.connect(self._show_story)
         self.matches.pinned.connect(self._pin)
         self.matches.box.opened.connect(partial(self.hint.show_message, SCORE_HINT, "muted"))
-        self.matches.box.closed.connect(partial(self.hint.show_message, HINT, "muted"))
+        self.matches.box.closed.connect(self._say_hint)
         self.matches.box.refused.connect(lambda reason: self.hint.show_message(reason, "bad"))
         self.table.chosen.connect(document.select_team)
         self.story.picked.connect(self._pin_all)
@@ -99,10 +100,17 @@ class RoundView(View):
 
     def _show_scores(self, scores: Scores) -> None:
         self.report = report = scores.report
-        self.matches.empty_text = words.round_sentence(report.preview)
+        self.matches.empty_text = NOTHING_LEFT
         self.matches.show_round(words.round_title(report.preview), scores.lines)
         self.table.show_rows(scores.rows, report.team)
         self.clear.setVisible(bool(self._picked()))
+        if self.matches.box.fixture is None:
+            self._say_hint()
+
+    def _say_hint(self) -> None:
+        preview = self.report.preview if self.report else None
+        hint = words.UNKNOWN_ORDER if preview and preview.order == "unknown" else HINT
+        self.hint.show_message(hint if preview and preview.matches else "", "muted")
 
     def _show_story(self, story: Story) -> None:
         self.headline.setText(story.headline)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from runin.analysis.clinching.permutations import Permutations
+from runin.analysis.round_preview import RoundPreview
 from runin.competition.match import Fixture, Outcome
 from runin.report.club_looks import prose_names
 from runin.report.round_report import RoundReport
@@ -18,6 +19,8 @@ from runin_app import theme
 from runin_app.widgets.buttons import link
 from runin_app.widgets.layout import Part, Rule, column, row, section_title
 from runin_app.widgets.plain_text import Label
+
+_MATCHES_DESCRIBED = 4
 
 
 class Section(NamedTuple):
@@ -57,10 +60,21 @@ def sections_of(report: RoundReport) -> list[Section]:
         text = f"{title}: {words.extreme_sentence(guide, extreme)}"
         figure = format_chance(extreme.chance, words.digits_for(report.extremes))
         sections.append(Section(title, (said,), text, figure, tone, extreme.results))
-    sentence = words.round_sentence(report.preview)
-    sections.append(Section("Match of the round", (Wording("", (), (sentence,)),), sentence))
     add_races("Who else needs what" if own else "Who needs what", others)
-    return sections
+    return sections + _biggest_matches(report.preview)
+
+
+def _biggest_matches(preview: RoundPreview) -> list[Section]:
+    """Describe the match that matters most in each race, and others up to a column's worth."""
+    by_zone = {game.zone: game for game in reversed(preview.stakes)}
+    games = sorted(preview.stakes, key=lambda game: by_zone[game.zone] is not game)
+    said = [
+        (words.match_name(preview, game), words.stake_sentence(preview, game))
+        for game in games[: max(len(by_zone), _MATCHES_DESCRIBED)]
+    ]
+    if not said and preview.matches:
+        said = [("Elsewhere", words.round_sentence(preview))]
+    return [Section(title, (Wording("", (), (text,)),), f"{title}: {text}") for title, text in said]
 
 
 class StoryPanel(QScrollArea):
@@ -78,7 +92,7 @@ class StoryPanel(QScrollArea):
         self.sections, scroll = sections, self.verticalScrollBar().value()
         parts = [part for section in sections for part in (Rule(), *self._parts(section))]
         page = QWidget()
-        page.setLayout(layout := column(*parts[1:], None, gap=5))
+        page.setLayout(layout := column(*parts[1:], None, gap=6))
         layout.setContentsMargins(0, 4, 6, 0)
         if old := self.takeWidget():
             old.deleteLater()
@@ -88,17 +102,15 @@ class StoryPanel(QScrollArea):
     def _parts(self, section: Section) -> list[Part]:
         title = section_title(section.title)
         title.setWordWrap(True)
-        parts: list[Part] = [row((title, 1), Label(section.figure, "title", section.tone))]
-        if not section.figure:
-            parts = [title]
-        # One label for all of a kind keeps the panel quick with dozens of races.
-        blocks = [_lines(each) for each in section.statements]
-        if section.picks:
-            (said,) = section.statements
-            pick = link("Pick these", partial(self.picked.emit, section.title, section.picks))
-            odds = _text(said.remarks[0], "small", "muted")
-            return [*parts, _text("\n".join(said.ways)), row((odds, 1), pick)]
-        return [*parts, _text("\n\n".join(blocks))]
+        if not section.picks:
+            return [title, _text("\n\n".join(map(_lines, section.statements)))]
+        (said,) = section.statements
+        pick = link("Pick these", partial(self.picked.emit, section.title, section.picks))
+        return [
+            row((title, 1), Label(section.figure, "title", section.tone)),
+            _text("\n".join(said.ways)),
+            row((_text(said.remarks[0], "small", "muted"), 1), pick),
+        ]
 
 
 def _lines(said: Wording) -> str:

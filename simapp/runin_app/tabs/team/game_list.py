@@ -34,7 +34,7 @@ class GameList(PaintedList):
     pinned = Signal(object, object)  # A fixture, and its outcome or None.
 
     def __init__(self) -> None:
-        super().__init__("Matches. H, D or A pins a result", MATCH_ROW_HEIGHT)
+        super().__init__("Matches. H, D or A picks a result", MATCH_ROW_HEIGHT)
         self._hover: tuple[int, Outcome | None] = (-1, None)
         self._widest_swing = 1.0
         self._has_dates = self._shows_odds = False
@@ -65,24 +65,28 @@ class GameList(PaintedList):
 
     def paint_line(self, painter: QPainter, area: QRect, number: int) -> None:
         game, parts = self.lines[number], self._parts(area)
-        match = game.match
+        match, plain = game.match, "muted" if game.is_small else "ink"
         if game.pinned:
             painter.fillRect(area, theme.colour("whatif", 0.09))
         when = day_and_month(match.date) if match.date else match.round and f"R{match.round}"
-        write(painter, parts.when, when or "", LEFT, "muted", "small")
+        write(painter, parts.when, when or "", LEFT, "accent" if game.is_near else "muted", "small")
+        if game.is_near and not any(each.is_near for each in self.lines[number + 1 : number + 2]):
+            painter.fillRect(area.left(), area.bottom(), area.width(), 1, theme.colour("edge"))
         for cell, name, side, align in (
             (parts.home, match.home, "home", RIGHT),
             (parts.away, match.away, "away", LEFT),
         ):
             cheered = side in game.cheer_for
             kind: theme.Type = "strong" if cheered or side == game.pinned else "body"
-            write_name(painter, cell, name, align, "good" if cheered else "ink", kind)
+            write_name(painter, cell, name, align, "good" if cheered else plain, kind)
         score = dashed(match.score) if match.score else "v"
         write(painter, parts.versus, score, CENTRE, "whatif" if match.score else "muted", "small")
         for column, cell in enumerate(parts.results):
             hovered = self._hover == (number, OUTCOMES[column])
             self._paint_result(painter, cell.adjusted(2, 3, -2, -3), game, column, hovered)
-        if game.swing is not None:
+        if game.is_small:
+            write(painter, parts.swing, "Hardly any", RIGHT, "muted", "small")
+        elif game.swing is not None:
             room = parts.swing.width() - 34
             width = room * game.swing / self._widest_swing
             bar = QRectF(parts.swing.left(), area.center().y() - 2, max(width, 1) * (room > 10), 6)
@@ -155,9 +159,9 @@ class GameList(PaintedList):
             painter.setBrush(theme.colour(outcome, 0.45))
             painter.drawRoundedRect(bar.adjusted(0.5, 0.5, 0, -0.5), 3, 3)
         if is_pinned:
-            write(painter, cell, "Pinned", CENTRE, "card", "small")
+            write(painter, cell, "Picked", CENTRE, "card", "small")
         elif chance is not None:
             text = format_chance(chance, 0 if self._shows_odds else 1)
             write(painter, cell, text, CENTRE, "muted" if game.pinned else "ink", "figures")
-        elif game.pinned:
+        elif game.pinned or game.is_small:
             write(painter, cell, _RESULTS[column], CENTRE, "muted", "small")

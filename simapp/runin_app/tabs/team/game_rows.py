@@ -1,23 +1,32 @@
 """Builds the data for the Team tab's lists of matches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from runin.analysis.chance import Chance
 from runin.analysis.match_preview import fixture_chances
+from runin.analysis.round_preview import round_of
 from runin.analysis.team_outlook import TeamOutlook
 from runin.analysis.zone_targets import aim_phrase, places_in
 from runin.competition.match import Fixture, Match, Outcome
+from runin.grammar import day_and_month
 from runin.project.what_ifs import outcome_of_pin
 from runin.report.content import Table
 from runin.report.tables.forecast_tables import fixtures_table
 from runin.report.tables.question_tables import big_games_table
 from runin.report.text.numbers import format_chance
-from runin.report.text.sentences import big_games_sentence, cheer_text, importance_sentence
+from runin.report.text.round_sentences import HARDLY_MATTERS
+from runin.report.text.sentences import (
+    big_games_sentence,
+    cheer_text,
+    games_sentence,
+    importance_sentence,
+)
 from runin.simulation.forecast import Forecast
 
+_NEAR_SHOWN = 4
 _PINS_SHOWN = 3  # The latest stay at the head of the big games, to be changed or taken back.
 
 
@@ -28,6 +37,8 @@ class Game(NamedTuple):
     cheer_for: tuple[Outcome, ...] = ()
     swing: float | None = None
     pinned: Outcome | None = None
+    is_near: bool = False  # It leads the list, as a big game of the next round.
+    is_small: bool = False  # Its swing cannot be told from noise.
 
 
 class Listing(NamedTuple):
@@ -42,32 +53,51 @@ def listings(outlook: TeamOutlook) -> tuple[Listing, ...]:
     """Return three lists: the big games, those between other teams, and the team's fixtures."""
     others = replace(outlook, games=[s for s in outlook.games if outlook.name not in s.match.pair])
     aim = aim_phrase(outlook.zone, places_in(outlook.forecast.season, outlook.zone))
-    key = f"Click to pin a result; cheer for green. Figures: the chance of {aim} after each."
+    key = f"Click to pick a result; cheer for green. Figures: the chance of {aim} after each."
     own = Listing(
         _fixtures_sentence(outlook),
         _fixture_lines(outlook),
-        "Click to pin a result. Figures: the chance of each.",
+        "Click to pick a result. Figures: the chance of each.",
         partial(fixtures_table, outlook.forecast, outlook.name),
         shows_odds=True,
     )
+    upcoming = round_of(outlook.forecast)
+    left = outlook.forecast.season.remaining
+    own_next = [match for match in left if outlook.name in match.pair and match.date][:1]
+    soon = (*upcoming.matches, *own_next) if upcoming.order == "listed" else ()
+    near = {match.fixture for match in soon}
     big = (
         Listing(
-            big_games_sentence(each), _big_game_lines(each), key, partial(big_games_table, each)
+            _finding(each, near), _big_game_lines(each, near), key, partial(big_games_table, each)
         )
         for each in (outlook, others)
     )
     return *big, own
 
 
-def _big_game_lines(outlook: TeamOutlook) -> list[Game]:
+def _finding(outlook: TeamOutlook, near: Collection[Fixture]) -> str:
+    """Describe the biggest game of the next round, and name a bigger one that comes later."""
+    first = next((game for game in outlook.big_games if game.match.fixture in near), None)
+    if first is None or first is (biggest := outlook.big_games[0]):
+        return big_games_sentence(outlook)
+    size, date = places_in(outlook.forecast.season, outlook.zone), biggest.match.date
+    when = f" on {day_and_month(date)}" if date else ""
+    return (
+        f"Of the next matches, {games_sentence([first], size)} "
+        f"The biggest game of all is {biggest.match.fixture}{when}."
+    )
+
+
+def _big_game_lines(outlook: TeamOutlook, near: Collection[Fixture]) -> list[Game]:
+    """List the latest pins, the next round's big games, the later ones, and the team's others."""
     forecast, size = outlook.forecast, places_in(outlook.forecast.season, outlook.zone)
     matches = forecast.season.by_fixture()
     pinned = [
-        Game(matches[fixture], (None,) * 3, f"{fixture} is pinned. Click to undo.", pinned=outcome)
+        Game(matches[fixture], (None,) * 3, f"{fixture} is picked. Click to undo.", pinned=outcome)
         for fixture, outcome in _pins(forecast).items()
         if fixture in matches
     ]
-    return pinned[-_PINS_SHOWN:] + [
+    big = [
         Game(
             game.match,
             game.chances,
@@ -75,9 +105,18 @@ def _big_game_lines(outlook: TeamOutlook) -> list[Game]:
             f"Cheer for: {cheer_text(game)}",
             game.cheer_for,
             game.swing.value,
+            is_near=game.match.fixture in near,
         )
         for game in outlook.big_games
     ]
+    leading = [game for game in big if game.is_near][:_NEAR_SHOWN]
+    small = [
+        Game(game.match, (None,) * 3, f"{game.match.fixture}\n{HARDLY_MATTERS}", is_small=True)
+        for game in outlook.games
+        if not game.is_clear and (outlook.name in game.match.pair or game.match.fixture in near)
+    ]
+    later = (game._replace(is_near=False) for game in big if game not in leading)
+    return [*pinned[-_PINS_SHOWN:], *leading, *later, *small]
 
 
 def _fixture_lines(outlook: TeamOutlook) -> list[Game]:

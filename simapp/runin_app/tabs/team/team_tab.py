@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from runin.analysis.chance import CERTAIN
+from runin.analysis.clinching.permutations import permutations
 from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.points_needed import points_lines
 from runin.analysis.rivals import closest_rival
@@ -24,6 +25,7 @@ from runin.report.charts import team_charts as charts
 from runin.report.content import Chart
 from runin.report.tables.knockout_tables import route_table
 from runin.report.text import sentences
+from runin.report.text.permutation_sentences import permutation_wording
 from runin.simulation.forecast import Forecast
 from runin_app import theme
 from runin_app.charts.chart_view import ChartView
@@ -48,6 +50,7 @@ class Page(NamedTuple):
     charts: tuple[Chart, ...]  # Places, points and points needed. Empty after the tables.
     lists: tuple[game_rows.Listing, ...]
     route: Route | None
+    needs: str  # The team's permutations, in the last rounds.
 
 
 class TeamView(View):
@@ -70,6 +73,7 @@ class TeamView(View):
         self.finding = Label(tone="muted", wrap=True)
         self.games = GameList()
         self.key = ElidedLabel(kind="small", tone="muted")
+        self.needs, self._needs_panel = Label(wrap=True), QWidget()
         self.rival, self.above = TeamBox("Rival"), Label(tone="muted", wrap=True)
 
         for label in (places.caption, points.caption, needed.caption, self.finding):
@@ -84,13 +88,14 @@ class TeamView(View):
         lower = column(self.below, (needed, 1), (self._route_panel, 1), gap=4)
         lower.setAlignment(self.below, Qt.AlignmentFlag.AlignLeft)
         left = column((self._spreads, 1), self._divider, (lower, 1))
-        for widget in (self.below, self._route_panel):
+        for widget in (self.below, self._route_panel, self._needs_panel):
             widget.hide()
         versus = row(section_title("Head to head"), self.rival, (self.above, 1))
         self.rival.setMinimumContentsLength(16)
         self.above.setMinimumSize(100, 2 * self.above.fontMetrics().lineSpacing())
         lists = column(row(self.which, None), self.finding, (self.games, 1), self.key, gap=4)
-        right = column((lists, 1), Rule(), versus, gap=6)
+        self._needs_panel.setLayout(column(Rule(), section_title("What it takes"), self.needs))
+        right = column((lists, 1), self._needs_panel, Rule(), versus, gap=6)
         top = row(self.choosers, (self.headline, 1), self.standing, gap=theme.GAP)
         self.setLayout(column(top, Rule(), (row((left, 1), (right, 1), gap=theme.MARGIN), 1)))
 
@@ -136,6 +141,8 @@ class TeamView(View):
         for view, chart in zip(self.charts, page.charts, strict=False):
             view.show_chart(chart)
             view.title.setText(chart.title.partition(":")[0])
+        self.needs.setText(page.needs)
+        self._needs_panel.setVisible(bool(page.needs))
         self._show_left()
         if self._rival_of != outlook.name:
             self._rival_of = outlook.name
@@ -191,7 +198,7 @@ class TeamView(View):
 
     def _pin(self, fixture: Fixture, outcome: Outcome | None) -> None:
         self.document.select_team(self.document.team)  # Even if another now becomes favourite.
-        description = f"{'Pin' if outcome else 'Unpin'} {fixture}"
+        description = f"{'Pick' if outcome else 'Clear the pick for'} {fixture}"
         self.document.edit(description, with_pin(self.document.project, fixture, outcome))
 
     def _forget(self) -> None:
@@ -201,7 +208,7 @@ class TeamView(View):
 
     def _clear(self) -> None:
         self.page = None
-        for label in (self.headline, self.standing, self.finding, self.key, self.above):
+        for label in (self.headline, self.standing, self.finding, self.key, self.above, self.needs):
             label.clear()
         for view in self.charts:
             view.show_chart(None)
@@ -211,7 +218,7 @@ class TeamView(View):
 
     def _copy_sentences(self) -> None:
         captions = *(view.caption for view in self.charts), self.route_caption
-        labels = self.headline, *captions, self.finding, self.above
+        labels = self.headline, *captions, self.finding, self.needs, self.above
         shown = (label.text() for label in labels if label.isVisibleTo(self))
         QGuiApplication.clipboard().setText("\n".join(shown))
 
@@ -238,7 +245,9 @@ def _page(
     if route and not route.steps and not is_table_over:
         route = None
     table_charts = () if is_table_over else _table_charts(outlook)
-    return Page(outlook, table_charts, game_rows.listings(outlook), route)
+    races = permutations(forecast, outlook.name, progress)
+    needs = (str(permutation_wording(forecast, each)) for each in races)
+    return Page(outlook, table_charts, game_rows.listings(outlook), route, "\n".join(needs))
 
 
 def _usual_rival(page: Page) -> str:
