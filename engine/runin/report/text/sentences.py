@@ -1,6 +1,6 @@
 """Writes each finding as a short plain sentence that could be quoted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from runin.analysis.chance import Chance
 from runin.analysis.clinching.proofs import Proofs
@@ -110,14 +110,24 @@ def needed_sentence(outlook: TeamOutlook) -> str:
 def importance_sentence(game: MatchImportance, place_count: int) -> str:
     """State the team's chance after each result of the match."""
     match, digits = game.match, int(game.swing.value < _FINE_SWING)
-    home, away = (f"if {'they' if t == game.team else t} win" for t in (match.home, match.away))
+    names = _names_in(game)
+    home, away = (f"if {'they' if t == game.team else names[t]} win" for t in match.fixture[:2])
     parts = [
         f"{format_chance(chance, digits)} {result}"
         for chance, result in zip(game.chances, (home, "after a draw", away), strict=True)
         if chance is not None
     ]
     parts = parts[::-1] if match.away == game.team else parts
-    return f"{possessive(game.team)} chance of {aim_phrase(game.zone, place_count)} is {listed(parts)}."
+    aim = aim_phrase(game.zone, place_count)
+    return f"{possessive(names[game.team])} chance of {aim} is {listed(parts)}."
+
+
+def match_name(game: MatchImportance) -> str:
+    return " v ".join(_names_in(game)[team] for team in game.match.fixture[:2])
+
+
+def _names_in(game: MatchImportance) -> Mapping[str, str]:
+    return prose_names(tuple(sorted({game.team, *game.match.pair})))
 
 
 def games_sentence(games: Sequence[MatchImportance], place_count: int) -> str:
@@ -126,7 +136,7 @@ def games_sentence(games: Sequence[MatchImportance], place_count: int) -> str:
         return "No listed match is left to be decided."
     if not games[0].is_clear:
         return "No single match moves the chances by more than sampling noise."
-    return f"{games[0].match.fixture} matters most. {importance_sentence(games[0], place_count)}"
+    return f"{match_name(games[0])} matters most. {importance_sentence(games[0], place_count)}"
 
 
 def big_games_sentence(outlook: TeamOutlook) -> str:
@@ -137,7 +147,8 @@ def big_games_sentence(outlook: TeamOutlook) -> str:
 
 def cheer_text(game: MatchImportance) -> str:
     """Name the results to cheer for, such as "Leeds", "A draw" or "Leeds or a draw"."""
-    names = {"home": game.match.home, "away": game.match.away, "draw": "a draw"}
+    home, away = (_names_in(game)[team] for team in game.match.fixture[:2])
+    names = {"home": home, "away": away, "draw": "a draw"}
     text = " or ".join(name for outcome, name in names.items() if outcome in game.cheer_for)
     return "A draw" if game.cheer_for == ("draw",) else text
 
