@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NoReturn, TextIO
 
 from runin.errors import InputError
+from runin.text_direction import isolate_names
 from runin_app.cli.advice import error_text
 from runin_app.cli.source_protection import sources_protected
 
@@ -39,6 +40,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     name = arguments.pop(0) if arguments and arguments[0] in COMMANDS else "window"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A club's name must not end the output.
+        if sys.stdout.isatty():  # A terminal may reorder right-to-left names; a program would not.
+            write = sys.stdout.write
+            vars(sys.stdout)["write"] = lambda text: write(isolate_names(text))
     try:
         return _run(name, arguments)
     except InputError as error:
