@@ -1,0 +1,139 @@
+"""The matches on the page for readers, and the forecast after each result that can be tapped."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from runin.analysis.chance import Chance
+from runin.analysis.clinching.proofs import proofs_of
+from runin.analysis.round_preview import RoundMatch, RoundPreview
+from runin.competition.match import OUTCOMES, Match, Outcome
+from runin.competition.rules import Zone
+from runin.grammar import dashed, day_and_month
+from runin.progress import Progress, part_of
+from runin.report.cards.card_headlines import move_headline, team_headline
+from runin.report.cards.subject import Subject
+from runin.report.knockout_rows import score_text
+from runin.report.page.page_figures import Figures, page_figures
+from runin.report.text.numbers import format_chance
+from runin.report.text.round_sentences import stake_line
+from runin.simulation.run import simulate
+
+_MOST_MATCHES = 32  # Each costs three forecasts, and their figures are most of the file.
+_NOTABLE_SWING = 0.03
+
+
+class Tap(NamedTuple):
+    """One result of a match, and the page as it would be with that result pinned."""
+
+    label: str  # As in "Leeds beat Everton".
+    sentence: str  # Its biggest effect.
+    figures: Figures
+
+
+class PageMatch(NamedTuple):
+    home: int
+    away: int
+    heading: str  # Its day, or its knockout round.
+    score: str = ""  # Or "", if it has not begun.
+    note: str = ""
+    chances: Sequence[str] = ()  # Of a home win, a draw and an away win.
+    taps: Sequence[Tap] = ()
+    is_biggest: bool = False
+
+
+def round_matches(
+    subject: Subject,
+    preview: RoundPreview,
+    aims: Mapping[str, Zone],
+    figures: Figures,
+    progress: Progress,
+) -> list[PageMatch]:
+    """List the round. If it is very long, only the matches that matter most can be tapped."""
+    ranked = sorted(preview.open, key=lambda each: -each.stake.swing.value if each.stake else 0)
+    tappable, matches = ranked[:_MOST_MATCHES] if subject.context.pinned else [], []
+    for number, each in enumerate(preview.matches):
+        listed = _listed(subject, each)
+        if each in tappable:
+            step = part_of(progress, number, len(preview.matches))
+            afters = [
+                _after(subject, each.match, outcome, part_of(step, n, len(OUTCOMES)))
+                for n, outcome in enumerate(OUTCOMES)
+            ]
+            taps = [
+                Tap(
+                    _result(subject, each.match, outcome),
+                    _effect(subject, after),
+                    page_figures(after, aims, figures),
+                )
+                for outcome, after in zip(OUTCOMES, afters, strict=True)
+            ]
+            stake = _stake(preview, each, afters)
+            note = ". ".join(filter(None, [listed.note, stake]))
+            listed = listed._replace(
+                taps=taps, note=note, is_biggest=bool(stake) and each is ranked[0]
+            )
+        matches.append(listed)
+    return matches
+
+
+def played_match(subject: Subject, match: Match, heading: str) -> PageMatch:
+    """List a match with its score, and note any extra time or shoot-out beneath it."""
+    home, away = (subject.forecast.season.team_index[team] for team in (match.home, match.away))
+    score, whole = dashed(match.score) if match.score else "", score_text(match)
+    return PageMatch(home, away, heading, score, whole * (whole != score))
+
+
+def _listed(subject: Subject, each: RoundMatch) -> PageMatch:
+    match = each.match
+    day = f"{match.date:%A} {day_and_month(match.date)}" if match.date else ""
+    listed = played_match(subject, match, day)
+    if each.pinned:
+        return listed._replace(note=f"What-if: {_result(subject, match, each.pinned)}")
+    if each.is_supposed:
+        return listed._replace(note=f"What-if {listed.note}".strip())
+    if state := match.in_play:
+        listed = listed._replace(score=dashed(state.score), note=f"In play, {state.clock}")
+    return listed._replace(chances=[format_chance(chance, 0) for chance in each.chances])
+
+
+def _after(subject: Subject, match: Match, outcome: Outcome, progress: Progress) -> Subject:
+    context = subject.context
+    assert context.pinned is not None
+    forecast = simulate(context.pinned(match.fixture, outcome), progress, context.forecast)
+    proofs = proofs_of(forecast, lambda _: progress(1))
+    return replace(subject, context=replace(context, forecast=forecast, proofs=proofs))
+
+
+def _result(subject: Subject, match: Match, outcome: Outcome) -> str:
+    home, away = subject.short(match.home), subject.short(match.away)
+    phrases = {"home": f"{home} beat {away}", "away": f"{away} beat {home}"}
+    result = phrases.get(outcome, f"{home} draw with {away}")
+    return f"{result} in 90 minutes" if match.knockout else result
+
+
+def _effect(before: Subject, after: Subject) -> str:
+    """State the biggest move, in figures that the page shows."""
+    moves: list[tuple[str, Zone, Chance, Chance]] = []
+    for zone in before.forecast.zones:
+        was, now = before.chances(zone), after.chances(zone)
+        moves += [(team, zone, was[team], now[team]) for team in was]
+    moves = [move for move in moves if abs(move[3].value - move[2].value) >= _NOTABLE_SWING / 3]
+    moves = [move for move in moves if format_chance(move[2], 0) != format_chance(move[3], 0)]
+    if not moves:
+        return "No chance moves by much"
+    team, zone, old, new = max(moves, key=lambda move: abs(move[3].value - move[2].value))
+    if new.proved:
+        return team_headline(after, team, zone)
+    return move_headline(after, team, zone, old, new)
+
+
+def _stake(preview: RoundPreview, each: RoundMatch, afters: Sequence[Subject]) -> str:
+    """Say what hangs on the match, in the same figures that tapping its results gives."""
+    if (game := each.stake) is None:
+        return ""
+    chances = tuple(after.chances(game.zone)[game.team] for after in afters)
+    swing = max(map(float, chances)) - min(map(float, chances))
+    if swing < _NOTABLE_SWING:
+        return ""
+    return stake_line(preview, replace(game, chances=chances, swing=Chance(swing)))

@@ -1,0 +1,287 @@
+"""Chooses what the page for readers shows: its tables, its races, the round and each team."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from runin.analysis.chance import CERTAIN, IMPOSSIBLE
+from runin.analysis.round_preview import round_preview
+from runin.analysis.zone_targets import title_zone, usual_zone
+from runin.competition.rules import Zone
+from runin.competition.zones import last_good_place
+from runin.progress import Progress, no_progress, part_of
+from runin.report.cards.card_headlines import race_headline
+from runin.report.cards.card_spec import CardSpec
+from runin.report.cards.subject import Subject
+from runin.report.context import ReportContext
+from runin.report.page.page_figures import FAINT, Figure, Figures, page_figures
+from runin.report.page.page_round import PageMatch, played_match, round_matches
+from runin.report.report import About, reader_facts
+from runin.report.text.live_text import COUNTED_AS_THEY_STAND
+from runin.report.text.numbers import format_chance
+from runin.report.text.round_sentences import round_title
+
+_ZONES_ON_A_PHONE, _ZONES_ON_A_DESK = 3, 6
+_MOST_IN_A_RACE, _MOST_IN_A_KNOCKOUT, _MOST_MOVERS, _LATEST_ROUNDS = 7, 16, 5, 3
+
+
+class PageTeam(NamedTuple):
+    name: str
+    short_name: str
+    colour: str
+    group: str
+    aim: int | None  # The index of the zone that its story is about.
+    zones: Sequence[int]  # Those that are worth a bar.
+
+
+class PageColumn(NamedTuple):
+    key: str  # As in `Figures`.
+    title: str
+    meaning: str = ""  # Of an abbreviated title.
+    colour: str = ""  # Of a zone.
+    on_phones: bool = True
+
+
+class Sheet(NamedTuple):
+    """A table. Its rows are sorted by the column `order`."""
+
+    title: str
+    columns: Sequence[PageColumn]
+    teams: Sequence[int]
+    order: str = "place"
+    lines: Sequence[int] = ()  # The places that a zone's line runs beneath.
+
+
+class Section(NamedTuple):
+    title: str
+    note: str
+    sheets: Sequence[Sheet]
+
+
+class Race(NamedTuple):
+    zone: int
+    teams: Sequence[int]  # Empty once it is settled.
+    note: str
+
+
+class Mover(NamedTuple):
+    team: int
+    zone: str
+    was: str
+    now: str
+    is_good: bool
+
+
+@dataclass(frozen=True)
+class ReadersPage:
+    """The page's content. Teams and zones are given by their indices in the forecast."""
+
+    league: str
+    headline: str
+    summary: str
+    footer: str
+    about: About
+    teams: Sequence[PageTeam]
+    chosen: int | None  # The team that the page opens on.
+    aims: Sequence[str]  # The title of each zone, as a target.
+    team_columns: Sequence[PageColumn]
+    figures: Figures
+    sections: Sequence[Section]
+    races: Sequence[Race]
+    round_title: str
+    round_note: str
+    matches: Sequence[PageMatch]
+    knockout_results: Sequence[PageMatch]
+    since: str
+    movers: Sequence[Mover]
+
+    def effects(self) -> dict[str, object]:
+        """Return what each tap changes, as indices of a list of the distinct figures."""
+        distinct: dict[Figure, int] = {}
+
+        def changed(figures: Figures) -> dict[str, int]:
+            new = {key: each for key, each in figures.items() if each != self.figures[key]}
+            return {key: distinct.setdefault(each, len(distinct)) for key, each in new.items()}
+
+        taps = [[changed(tap.figures) for tap in match.taps] for match in self.matches]
+        return {"taps": taps, "figures": list(distinct)}
+
+
+def readers_page(context: ReportContext, progress: Progress = no_progress) -> ReadersPage:
+    forecast, report = context.forecast, context.report(())
+    season, setup = forecast.season, forecast.setup
+    subject = Subject(replace(context, team=None), CardSpec("table"), no_progress)
+    aims = {t: usual_zone(forecast, n) for n, t in enumerate(season.teams) if forecast.zones}
+    if context.team and context.zone:
+        aims[context.team] = context.zone
+    figures = page_figures(subject, aims, {})
+    preview = round_preview(forecast, None, part_of(progress, 0, 8))
+    since, movers = _movers(context, part_of(progress, 1, 8))
+    matches = round_matches(
+        subject, preview, aims, figures, lambda done: progress((1 + 3 * done) / 4)
+    )
+    title = title_zone(forecast.zones)
+    lead = context.zone or title or (subject.race if forecast.zones else None)
+    if lead and not (context.zone or season.without_knockouts.remaining):
+        lead = subject.context.aim
+    headline = race_headline(subject, lead) if lead else report.title
+    assumption = setup.rules.assumption
+    facts = [*reader_facts(report.about), *[f"Format: {assumption}"] * bool(assumption)]
+    notes = {
+        "Nothing says which matches come next, so these are between close rivals.": preview.order
+        == "unknown",
+        "A knockout match’s chances are for 90 minutes.": any(
+            each.match.knockout for each in preview.open
+        ),
+    }
+    return ReadersPage(
+        league=report.title.removesuffix(f", {assumption}"),
+        headline="What-if: " * setup.scenario.goes_beyond_live_scores + headline,
+        summary=context.headline.removeprefix("What-if: "),
+        footer=" · ".join([*facts, "Made with Run-In"]),
+        about=report.about,
+        teams=[_team(subject, team, aims.get(team)) for team in season.teams],
+        chosen=context.focus,
+        aims=list(map(subject.aim_title, forecast.zones)),
+        team_columns=_record_columns(subject) if setup.rules.has_table else [],
+        figures=figures,
+        sections=_sections(subject, figures),
+        races=list(_races(subject)),
+        round_title=round_title(preview),
+        round_note=" ".join(note for note, applies in notes.items() if applies),
+        matches=matches,
+        knockout_results=_knockout_results(subject, [each.match for each in preview.matches]),
+        since=since,
+        movers=movers,
+    )
+
+
+def _team(subject: Subject, team: str, aim: Zone | None) -> PageTeam:
+    zones, look = subject.forecast.zones, subject.context.looks[team]
+    shown = [n for n, z in enumerate(zones) if z == aim or subject.chances(z)[team].value >= FAINT]
+    group = subject.forecast.season.group_name_by_team.get(team, "")
+    return PageTeam(team, look.short_name, look.colour, group, aim and zones.index(aim), shown)
+
+
+def _record_columns(subject: Subject) -> list[PageColumn]:
+    columns = [
+        PageColumn("played", "P", "Played"),
+        PageColumn("gd", "GD", "Goal difference", on_phones=not _is_table_open(subject)),
+        PageColumn("pts", "Pts", "Points"),
+    ]
+    return columns + [PageColumn("proj", "Proj", "Projected points")] * _is_table_open(subject)
+
+
+def _zone_columns(subject: Subject, by_interest: Sequence[Zone]) -> list[PageColumn]:
+    """Make columns of as many zones as fit, in the rules' order."""
+    kept = list(dict.fromkeys(by_interest))[:_ZONES_ON_A_DESK]
+    return [
+        PageColumn(f"in{n}", zone.name, "", zone.colour, zone in kept[:_ZONES_ON_A_PHONE])
+        for n, zone in enumerate(subject.forecast.zones)
+        if zone in kept
+    ]
+
+
+def _sections(subject: Subject, figures: Figures) -> list[Section]:
+    """Return the table and the knockout for the title, whichever is being played first."""
+    tables = [_table_section(subject, figures)] if subject.forecast.setup.rules.has_table else []
+    title = title_zone(subject.forecast.zones)
+    if not title or CERTAIN in subject.chances(title).values():
+        return tables
+    knockout = _knockout_section(subject, title)
+    return [*tables, knockout] if _is_table_open(subject) else [knockout, *tables]
+
+
+def _table_section(subject: Subject, figures: Figures) -> Section:
+    forecast, season = subject.forecast, subject.forecast.season
+    zones = [zone for zone in forecast.zones if not zone.round]
+    ends = [*zones[:1], *(zone for zone in zones[-1:] if not zone.wanted)]
+    if (title := title_zone(forecast.zones)) and _is_table_open(subject):
+        ends = [*(zone for zone in zones if zone.round == 0), title, *ends]
+    by_interest = [*ends, *sorted(zones, key=subject.doubt, reverse=True)]
+    columns = [*_record_columns(subject), *_zone_columns(subject, by_interest)]
+    lines = {last_good_place(zone) for zone in zones if zone.round is None and not zone.table}
+    order = sorted(range(len(season.teams)), key=lambda team: -figures[f"{team}.place"].size)
+    groups = {group.name: group.teams for group in season.groups} or {"": season.teams}
+    sheets = [
+        Sheet(name, columns, [n for n in order if season.teams[n] in teams], lines=sorted(lines))
+        for name, teams in groups.items()
+    ]
+    notes = [COUNTED_AS_THEY_STAND] * bool(season.in_play)
+    if _is_table_open(subject):
+        notes += ["Proj is the projected final points. A blank is under 1%, and ✓ is certain."]
+    name = "groups" if len(groups) > 2 else "tables" if len(groups) > 1 else "table"
+    return Section(f"The {'final ' * (not _is_table_open(subject))}{name}", " ".join(notes), sheets)
+
+
+def _knockout_section(subject: Subject, title: Zone) -> Section:
+    forecast, wins = subject.forecast, subject.chances(title)
+    alive = [team for team in forecast.teams if wins[team] != IMPOSSIBLE]
+    teams = sorted(alive, key=lambda team: -wins[team].value)[:_MOST_IN_A_KNOCKOUT]
+    rounds = [
+        zone
+        for zone in reversed(forecast.zones)
+        if zone.round is not None and not all(subject.chances(zone)[t].proved for t in teams)
+    ]
+    indices = [forecast.season.team_index[team] for team in teams]
+    sheet = Sheet("", _zone_columns(subject, rounds), indices, f"in{forecast.zones.index(title)}")
+    note = "The chance of reaching each round. A blank is under 1%, and ✓ is certain."
+    if len(teams) < len(alive):
+        note += f" These are the {len(teams)} likeliest winners of the {len(alive)} teams left."
+    return Section("The knockout", note, [sheet])
+
+
+def _races(subject: Subject) -> Iterator[Race]:
+    """Yield the races for places and for the title, each with the teams most in the balance."""
+    forecast = subject.forecast
+    for number, zone in enumerate(forecast.zones):
+        if zone.round is not None and zone != title_zone(forecast.zones):
+            continue
+        chances = list(subject.chances(zone).values())
+        if all(chance.proved for chance in chances):
+            if CERTAIN in chances and len(forecast.season.groups) <= 2:
+                yield Race(number, [], "")
+            continue
+        order = sorted(range(len(chances)), key=lambda team: -chances[team].value)
+        teams = [team for team in order if chances[team].value >= FAINT]
+        teams += [team for team in order if team not in teams and not chances[team].proved][
+            : all(chances[team].value > 1 - FAINT for team in teams)
+        ]
+        doubtful = sorted(teams, key=lambda team: abs(chances[team].value - 0.5))[:_MOST_IN_A_RACE]
+        note = f"The {len(doubtful)} teams most in the balance." * (len(doubtful) < len(teams))
+        yield Race(number, [team for team in teams if team in doubtful], note)
+
+
+def _knockout_results(subject: Subject, shown: Sequence[object]) -> list[PageMatch]:
+    """List the results of the last few knockout rounds, the latest round first."""
+    played = [m for m in subject.forecast.setup.season.results if m.knockout and m not in shown]
+    rounds = list(dict.fromkeys(match.knockout for match in reversed(played)))[:_LATEST_ROUNDS]
+    by_round = [[match for match in played if match.knockout == name] for name in rounds]
+    return [
+        played_match(subject, match, match.knockout or "")
+        for matches in by_round
+        if len(matches) <= _MOST_IN_A_KNOCKOUT
+        for match in matches
+    ]
+
+
+def _movers(context: ReportContext, progress: Progress) -> tuple[str, list[Mover]]:
+    forecast = context.forecast
+    if not (forecast.setup.season.results and forecast.season.remaining):
+        return "", []
+    changes = context.changes(progress)
+    movers = (
+        Mover(
+            forecast.season.team_index[move.team],
+            move.zone.name,
+            format_chance(move.was, 0),
+            format_chance(move.now, 0),
+            (move.difference > 0) == move.zone.wanted,
+        )
+        for move in changes.by_team()
+    )
+    return changes.since, [mover for mover in movers if mover.was != mover.now][:_MOST_MOVERS]
+
+
+def _is_table_open(subject: Subject) -> bool:
+    return bool(subject.forecast.season.without_knockouts.remaining)
