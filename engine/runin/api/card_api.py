@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class CardOptions(TypedDict, total=False):
-    """The keywords of `ForecastResult.card`. Whatever is left out is chosen to suit the forecast."""
+    """The keywords of `ForecastResult.card`. Any left out are chosen to suit the forecast."""
 
     shape: Shape
     dark: bool

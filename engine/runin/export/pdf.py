@@ -69,7 +69,7 @@ class _ReportDocument(Document):
     def footer(self) -> None:
         self.use(CREDIT)
         self.set_xy(_MARGIN, _FOOTER_TOP)
-        self.cell(text=self._running_title)
+        self.cell(text=self._running_title or " ")  # With shaping, fpdf2 refuses empty text.
         self.cell(0, text=f"Run-In · {self.page}", align="R")
 
     def paragraph(

@@ -57,7 +57,7 @@ class Report:
     @property
     def letters(self) -> str:
         """Return each letter that is anywhere in the report, to choose fonts by."""
-        return "".join(set(repr(self)))
+        return letters_in(self)
 
     def footer(self) -> str:
         """Write the line that goes under a picture."""
@@ -67,6 +67,11 @@ class Report:
         """Write `about` on one line, with at most `most` items of any list."""
         facts = [f"{label}: {fact_text(label, fact, most)}" for label, fact in self.about.items()]
         return " · ".join([*facts, "Made with Run-In"])
+
+
+def letters_in(value: object) -> str:
+    """Return each letter of every string within a value, and some ASCII besides."""
+    return "".join(set(ascii(value).encode().decode("unicode_escape")))
 
 
 def reader_facts(about: About) -> list[str]:
@@ -81,8 +86,10 @@ def reader_facts(about: About) -> list[str]:
             facts.append(f"Results {day}" if is_dated else text)
         elif label == "Runs":
             facts.append(f"{text} simulations")
-        elif isinstance(fact, list | tuple) and fact[1:] and len(text) > _LONGEST_LIST_IN_FOOTER:
-            facts.append(f"{label}: {fact_text(label, fact, 1)}".replace("; and ", " and "))
+        elif isinstance(fact, list) and fact[1:] and len(text) > _LONGEST_LIST_IN_FOOTER:
+            is_count = label in ("What-ifs", "In play")
+            first = f"{label}: {fact[0]} and {len(fact) - 1} more"
+            facts.append(f"{len(fact)} {label.lower()}" if is_count else first)
         else:
             facts.append(f"{label}: {text}")
     return facts

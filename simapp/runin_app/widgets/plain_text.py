@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QToolTip
 
+from runin.text_direction import LEFT_TO_RIGHT, isolate_names
 from runin_app import theme
 
 LONGEST_UNWRAPPED_TIP = 80
@@ -16,12 +17,13 @@ def tip(text: str) -> str:
     if not text:
         return ""
     wraps = max(map(len, text.splitlines())) > LONGEST_UNWRAPPED_TIP
+    text = isolate_names(text)
     return f'<p style="white-space:{"pre-wrap" if wraps else "pre"}">{html.escape(text)}</p>'
 
 
 def literal(text: str) -> str:
     """Escape ampersands in the text of a button, tab, check box or menu item."""
-    return text.replace("&", "&&")
+    return isolate_names(text).replace("&", "&&")
 
 
 class Label(QLabel):
@@ -37,8 +39,11 @@ class Label(QLabel):
         self.setProperty("tone", tone)
         self.setWordWrap(wrap)
 
+    def setText(self, text: str) -> None:
+        super().setText(isolate_names(text))
+
     def copy(self) -> None:
-        QGuiApplication.clipboard().setText(self.text())
+        QGuiApplication.clipboard().setText(self.text().replace(LEFT_TO_RIGHT, ""))
 
     def show_message(self, text: str, tone: str) -> None:
         self.setText(text)

@@ -125,7 +125,7 @@ def test_pdf_keeps_names_that_need_a_fallback_font(writer, content):
 @needs_poppler
 @pytest.mark.parametrize("writer", [pdf, image])
 def test_pdf_marks_a_letter_that_no_font_has(writer, caplog):
-    table = Table("Table", [Column("Team")], [("Ash\N{CUNEIFORM SIGN A}by",)])
+    table = Table("Table", [Column("Team")], [("Ash\U000ffff0by",)])
     (page,) = pdf_pages(rendered(writer, ".pdf", table))
     assert "Ash�by" in page.replace(" ", "") and not caplog.records
 

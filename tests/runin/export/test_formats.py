@@ -132,7 +132,8 @@ def test_svg_keeps_its_text_as_text(written):
     drawing = ElementTree.parse(written(".svg"))
     texts = [element.text for element in drawing.iter("{http://www.w3.org/2000/svg}text")]
     assert {*NAMES, CHART.title, CHART.caption} <= set(texts)
-    assert any("Seed: 4321" in text for text in texts)
+    assert "100,000 simulations · What-ifs: A v B 2–1 · Made with Run-In" in texts
+    assert "Seed: 4321" in drawing.find(".//{*}source").text
 
 
 def test_svg_clips_to_rectangles_that_a_browser_accepts(written):
@@ -146,7 +147,7 @@ def test_svg_clips_to_rectangles_that_a_browser_accepts(written):
 def test_pdf_can_be_searched(written, parts):
     command = ["pdftotext", "-enc", "UTF-8", "-raw", written(".pdf", *parts), "-"]
     text = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
-    assert all(words in text for words in [*NAMES, "Seed: 4321"])
+    assert all(words in text for words in [*NAMES, "100,000", "A v B 2–1"])
 
 
 def test_png_draws_bars_to_scale_at_print_resolution(written):
@@ -154,7 +155,7 @@ def test_png_draws_bars_to_scale_at_print_resolution(written):
     with Image.open(written(".png", Chart("Bars", Axis(), Axis(percent=True), [bars]))) as image:
         pixels = np.asarray(image.convert("RGB"))
         assert round(image.info["dpi"][0]) == 300
-        assert "Seed: 4321" in image.info["Description"]
+        assert "Seed: 4321" in image.info["Source"]
     red, green = (np.argwhere((pixels == rgb).all(axis=2)) for rgb in ((255, 0, 0), (0, 255, 0)))
     assert len(green) / len(red) == pytest.approx(3, rel=0.02)
     assert red[:, 0].max() == green[:, 0].max()

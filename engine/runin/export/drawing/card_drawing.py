@@ -15,7 +15,8 @@ from runin.report.cards.card_content import Card, KeyFigures, Listing, Panel
 from runin.report.cards.card_spec import SHAPES
 from runin.report.charts.label_placement import Box
 
-_WIDEST_LOGO, _WIDEST_CREDIT, _KEY_FIGURES_WIDTH = 80, 150, 104
+_WIDEST_LOGO, _WIDEST_CREDIT = 80, 150
+_KEY_FIGURES_WIDTH, _KEY_FIGURES_HEIGHT = 104, 56
 
 
 def card_figure(card: Card) -> CardPage:
@@ -59,7 +60,7 @@ def _draw_logo(page: CardPage, logo: bytes, box: Box, tallest: float) -> float:
     pixels = Image.open(io.BytesIO(logo)).convert("RGBA")
     scale = min(_WIDEST_LOGO / pixels.width, tallest / pixels.height)
     left = box.right - scale * pixels.width
-    corners = Bbox.from_extents(left, box.top + scale * pixels.height, box.right, box.top)
+    corners = Bbox.from_extents(left, box.top, box.right, box.top + scale * pixels.height)
     image = BboxImage(TransformedBbox(corners, page.points), interpolation="auto", origin="upper")
     image.set_data(np.asarray(pixels))
     page.add_artist(image)
@@ -84,21 +85,23 @@ def _draw_footer(page: CardPage, card: Card, box: Box) -> float:
 
 def _draw_panels(page: CardPage, rows: Sequence[Sequence[Panel]], box: Box) -> None:
     """Share the height among the rows by what they hold, and each row's width among its panels."""
-    gap, weights = 10, [max(map(_weight, row)) for row in rows]
-    unit, top = (box.bottom - box.top - gap * (len(rows) - 1)) / sum(weights), box.top
+    gap, top = 10, box.top
+    weights = [max(map(_weight, row)) for row in rows]
+    spare = box.bottom - top - gap * (len(rows) - 1) - _KEY_FIGURES_HEIGHT * weights.count(0)
     for row, weight in zip(rows, weights, strict=True):
+        height = spare * weight / sum(weights) or _KEY_FIGURES_HEIGHT
         left = box.left
         for number, panel in enumerate(row):
             width = (box.right - left + 1.6 * gap) / (len(row) - number) - 1.6 * gap
             if isinstance(panel, KeyFigures) and len(row) > 1:
                 width = _KEY_FIGURES_WIDTH
-            draw_panel(page, panel, Box(left, top, left + width, top + unit * weight))
+            draw_panel(page, panel, Box(left, top, left + width, top + height))
             left += width + 1.6 * gap
-        top += unit * weight + gap
+        top += height + gap
 
 
 def _weight(panel: Panel) -> float:
-    """Return the height that a panel wants, in rows of a listing."""
+    """Return the height that a panel wants, in rows of a listing. Key figures have their own."""
     if isinstance(panel, Listing):
         return len(panel.rows) + 0.7 * any(field.title for field in panel.fields)
-    return 2.6 if isinstance(panel, KeyFigures) else 6.5
+    return 0 if isinstance(panel, KeyFigures) else 6.5

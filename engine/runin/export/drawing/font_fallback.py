@@ -54,11 +54,12 @@ def missing_font_notes(text: Iterable[str]) -> list[str]:
 @cache
 def family_with(letter: str) -> Family | None:
     """Return the first family that has the letter. The computer's are listed only if need be."""
-    for families in (lambda: [SOURCE_SANS, DEJAVU], _installed):
-        for family in families():
-            if FT2Font(family.files[0]).get_char_index(ord(letter)):
-                return family
-    return None
+
+    def has_letter(family: Family) -> bool:
+        return bool(FT2Font(family.files[0]).get_char_index(ord(letter)))
+
+    built_in = next(filter(has_letter, (SOURCE_SANS, DEJAVU)), None)
+    return built_in or next(filter(has_letter, _installed()), None)
 
 
 @cache

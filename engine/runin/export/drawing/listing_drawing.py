@@ -10,7 +10,7 @@ from runin.report.charts.label_placement import Box
 from runin.report.palette import heat, ink_on
 from runin.report.text.numbers import format_chance
 
-_TALLEST_ROW, _LARGEST_TEXT = 64, 15
+_TALLEST_ROW, _LARGEST_TEXT = 96, 16
 _GAP, _MARK = 7, 7.5  # Between columns, and for the mark beside a name.
 _WIDEST_HEADING, _NARROWEST_GRAPHIC = 58, 0.3  # In points, and as a share of the listing's width.
 _HEADING = TextStyle(SMALLEST_TEXT + 0.5)
@@ -47,6 +47,7 @@ def draw_name(page: CardPage, name: Name, box: Box, style: TextStyle, align: str
     page.fill(Box(x, middle - half, x + 3, middle + half), name.colour)
     room = min(_MARK, 0.68 * style.size)
     inset = {"right": box.right - room} if align == "right" else {"left": box.left + room}
+    inset |= {"top": box.top + 1, "bottom": box.bottom - 1}
     page.write_in(box._replace(**inset), name.text, style, align)
 
 
@@ -73,7 +74,7 @@ def _fit_columns(listing: Listing, size: float, width: float) -> tuple[float, li
         takers = names if sum(widths[n] for n in names) + spare > 60 * len(names) else everything
         total = sum(widths[n] for n in takers)
         return size, [w + spare * w / total * (n in takers) for n, w in enumerate(widths)]
-    takers = graphics or [*names, *having(Shade)] or everything
+    takers = graphics or [*names, *having(Shade), *having(Tag)] or everything
     widths = [w + spare / len(takers) * (n in takers) for n, w in enumerate(widths)]
     shaded = [widths[n] for n in having(Shade)]
     if shaded and min(shaded) >= max(shaded) - spare / len(takers):  # Equal, if all still fit.
@@ -107,7 +108,7 @@ def _draw_entry(page: CardPage, entry: Entry, box: Box, size: float, align: str)
         case Tag():
             page.write_in(box, entry.text, page.style(size, entry.colour, True), align)
         case Shade() if entry.text:
-            strength = 0.06 + 0.94 * heat(entry.chance)
+            strength = 0.06 + 0.62 * heat(entry.chance)
             cell = Box(box.left - 2.5, box.top + 0.8, box.right + 2.5, box.bottom - 0.8)
             page.fill(cell, entry.colour, strength)
             ink = ink_on(page.colour(entry.colour, strength))
@@ -117,7 +118,7 @@ def _draw_entry(page: CardPage, entry: Entry, box: Box, size: float, align: str)
             end = box.left + max(
                 entry.length * (box.right - box.left - style.width(">99%") - 5), 0.8
             )
-            page.fill(band._replace(right=end), entry.colour)
+            page.fill(band._replace(right=end), entry.colour, entry.strength)
             page.write_in(box._replace(left=end + 4), entry.text, style)
         case Split():
             _draw_split(page, entry, band, size)

@@ -57,20 +57,24 @@ def _draw_uprights(page: CardPage, panel: Uprights, box: Box) -> None:
         page.write_in(box._replace(bottom=box.top + _LABEL_ROW - 2), panel.title, small)
     figure = page.style(min(step / 3.2, (box.bottom - box.top) / 9), bold=True)
     label = page.style(min(step / 5.5, 17), bold=True) if panel.notes else small
-    rows = max(len(fitted(each, label, step - 6, 2.4 * label.size)[1]) for each in panel.labels)
+    labels = [fitted(each, label, step - 6, 40) for each in panel.labels if panel.notes]
+    label = min((style for style, _ in labels), default=label)
+    rows = max((len(lines) for _, lines in labels), default=1)
     notes = box.bottom - 26 * any(panel.notes)
     base = notes - (rows * LEADING * label.size + 6 if panel.notes else _LABEL_ROW)
     room = base - box.top - _LABEL_ROW * bool(panel.title) - 1.3 * figure.size
+    is_crowded = any(figure.width(bar.text) > step - 3 for bar in panel.bars)
     for number, bar in enumerate(panel.bars):
         left, x = box.left + number * step, box.left + (number + 0.5) * step
         top = base - bar.length * room
         page.fill(Box(left + 0.08 * step, top, left + 0.92 * step, base), bar.colour, bar.strength)
-        fitting = (text for text in (bar.text, bar.text[:-1]) if figure.width(text) < step - 1)
-        page.write((x, top - 0.7 * figure.size), next(fitting, ""), figure, "center")
+        text = bar.text.removesuffix("%" * is_crowded)
+        if figure.width(text) < step - 1:
+            page.write((x, top - 0.7 * figure.size), text, figure, "center")
         if panel.notes:
             under = Box(left + 3, base + 5, left + step - 3, notes - 1)
             page.write_in(under, panel.labels[number], label, "center")
-            under = under._replace(top=notes, bottom=box.bottom)
+            under = Box(max(left + 3, x - 42), notes, min(left + step - 3, x + 42), box.bottom)
             page.write_in(under, panel.notes[number], page.style(11, "muted"), "center")
         elif number % ceil((max(map(label.width, panel.labels)) + 3) / step) == 0:
             page.write((x, base + 8), panel.labels[number], label, "center")
@@ -83,8 +87,8 @@ def _draw_bracket(page: CardPage, bracket: Bracket, box: Box) -> None:
     exits: dict[str, Pair] = {}
     for column, (title, ties) in enumerate(bracket.rounds):
         left, pitch = box.left + column * (width + gap), (box.bottom - top) / len(ties)
-        right, row = left + width, min((pitch - 2) / 2, 0.42 * pitch + 1.5, 6 + width / 8, 24)
-        size = min(0.66 * row, width / 9, 13)
+        right, row = left + width, min((pitch - 2) / 2, 0.42 * pitch + 1.5, 6 + width / 7)
+        size = min(0.66 * row, width / 9, 17)
         page.write_in(Box(left, box.top, right, top - 3), title, page.style(_LABEL, "muted"))
         for number, tie in enumerate(ties):
             y = top + (number + 0.5) * pitch
@@ -100,10 +104,13 @@ def _draw_bracket(page: CardPage, bracket: Bracket, box: Box) -> None:
                 cell = cell._replace(right=cell.right - style.width(side.figure) - 2)
                 draw_name(page, side.name, cell, style)
     text, label, colour = bracket.winner
-    start, end = y + row + 5, min(y + row + 60, box.bottom)
+    start, end = y + row + 5, min(y + row + 70, box.bottom)
     page.write_in(Box(left, start, right, start + 10), label, page.style(_LABEL, "muted"))
     style, lines = fitted(
-        text, page.style(min(17, 0.8 * (end - start - 11)), colour, True), width, end - start - 11
+        text,
+        page.style(min(width / 5.5, 24, 0.8 * (end - start - 11)), colour, True),
+        width,
+        end - start - 11,
     )
     page.write_in(
         Box(left, start + 11, right, start + 11 + len(lines) * style.size * LEADING), text, style

@@ -10,6 +10,8 @@ from matplotlib.backends.backend_svg import RendererSVG
 from runin.export.drawing.fonts import TextStyle
 from runin.export.drawing.page import POINTS_PER_INCH, Page
 
+_LOGO_DOTS_PER_INCH = 360
+
 
 class SvgRenderer(RendererSVG):
     """An SVG renderer that keeps text as text and ids stable, without any process-wide setting."""
@@ -25,7 +27,7 @@ class SvgRenderer(RendererSVG):
     def __init__(self, page: Page, metadata: dict[str, Any] | None = None) -> None:
         metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"]) | (metadata or {})
         self._page, self._file = page, io.StringIO()
-        super().__init__(*page.size, self._file, metadata=metadata)  # type: ignore[no-untyped-call]
+        super().__init__(*page.size, self._file, None, _LOGO_DOTS_PER_INCH, metadata=metadata)  # type: ignore[no-untyped-call]
 
     def render(self) -> str:
         self._page.set_dpi(POINTS_PER_INCH)

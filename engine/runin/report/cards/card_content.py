@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from runin.report.cards.card_spec import CardSpec, HouseStyle
 from runin.report.content import Chart, Colour
-from runin.report.report import About
+from runin.report.report import About, letters_in
 
 
 class Name(NamedTuple):
@@ -132,4 +132,4 @@ class Card:
     def letters(self) -> str:
         """Return each letter that is anywhere on the card, to choose fonts by."""
         words = self.league, self.headline, self.story[1:3], self.footer, self.style.credit
-        return "".join(set(repr(words)))
+        return letters_in(words)

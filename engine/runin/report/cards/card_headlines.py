@@ -27,19 +27,13 @@ def race_headline(subject: Subject, zone: Zone) -> str:
     names, values = list(map(subject.short, contenders)), [chances[t].value for t in contenders]
     places = max(round(sum(values)), 1)
     if not zone.wanted:
-        at_risk = names[: min(places, _MOST_NAMED)]
+        likely = sum(value > _LIKELY for value in values)
         if 0 < len(sure) < _MOST_NAMED:
-            return f"{settled_headline(subject, zone, sure)}, and {names[0]} are most at risk"
-        if (
-            places < len(names)
-            and values[places - 1] < _LIKELY < values[0]
-            and places <= _MOST_NAMED
-        ):
-            likely = [name for name, value in zip(names, values, strict=True) if value > _LIKELY]
-            return (
-                f"{listed(likely)} are heading for {aim}, with {names[len(likely)]} next in danger"
-            )
-        return f"{listed(at_risk)} are {'heading for' if values[len(at_risk) - 1] > _LIKELY else 'most at risk of'} {aim}"
+            return f"{settled_headline(subject, zone, sure)}, and {names[0]} are next at risk"
+        if not likely:
+            return f"{listed(names[: min(places, _MOST_NAMED)])} are most at risk of {aim}"
+        rest = f", with {names[likely]} next in danger" if likely < min(places, len(names)) else ""
+        return f"{listed([*map(subject.short, sure), *names[:likely]])} are heading for {aim}{rest}"
     last = min(places, len(names)) - 1
     (leader, best), (rival, next_best) = [*zip(names, values, strict=True), ("", 0.0)][
         last : last + 2
@@ -78,17 +72,17 @@ def team_headline(subject: Subject, team: str, zone: Zone) -> str:
     if chance == IMPOSSIBLE:
         return f"{name} {'miss out on' if zone.wanted else 'are safe from'} {aim}"
     what = "chance of" if zone.wanted else "risk of"
-    return f"{name} have {with_article(format_chance(chance, 0))} {what} {aim}"
+    return f"{name} have {with_article(format_chance(chance, 0))} {what} {goal(subject, zone)}"
 
 
 def move_headline(
     subject: Subject, team: str, zone: Zone, was: Chance, now: Chance, aim: str = ""
 ) -> str:
-    """Say how a team's chance has moved, as in "Luton’s risk of relegation falls from 76% to 67%"."""
+    """Describe a move, as in "Luton’s risk of relegation falls from 76% to 67%"."""
     verbs = ("jumps", "tumbles") if abs(now.value - was.value) > _LEAP else ("rises", "falls")
     return (
         f"{possessive(subject.short(team))} {'chance' if zone.wanted else 'risk'} of "
-        f"{aim or prize(subject, zone)} {verbs[now.value < was.value]} "
+        f"{aim or goal(subject, zone)} {verbs[now.value < was.value]} "
         f"from {format_chance(was, 0)} to {format_chance(now, 0)}"
     )
 
@@ -98,6 +92,12 @@ def prize(subject: Subject, zone: Zone) -> str:
     rules, aim = subject.forecast.setup.rules, subject.aim(zone)
     is_trophy = rules.title_knockout and zone.round is not None and aim == "the title"
     return prize_phrase(rules, rules.title_knockout) if rules.title_knockout and is_trophy else aim
+
+
+def goal(subject: Subject, zone: Zone) -> str:
+    """Name the zone to follow "chance of": "relegation", or "winning the World Cup"."""
+    name = prize(subject, zone)
+    return name if name == subject.aim(zone) else f"winning {name}"
 
 
 def with_article(percent: str) -> str:

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from math import ceil
 
-from runin.analysis.chance import CERTAIN, Chance
+from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
 from runin.analysis.timeline import TimelinePoint, comparable_points
 from runin.analysis.zone_targets import zone_phrase
 from runin.competition.rules import Zone
 from runin.errors import InputError
 from runin.grammar import day_and_month, listed
 from runin.report.cards.card_content import Bar, Entry, Field, Listing, Shade, Story, Tag, Uprights
-from runin.report.cards.card_headlines import move_headline, prize, race_headline, team_headline
+from runin.report.cards.card_headlines import goal, move_headline, race_headline, team_headline
 from runin.report.cards.subject import Subject
 from runin.report.charts.timeline_charts import chances_chart
 from runin.report.club_looks import dashes_for
@@ -20,8 +21,8 @@ from runin.report.projection import ProjectedRow, projected_rows
 from runin.report.text.numbers import format_chance, points_text
 from runin.report.text.sentences import possessive
 
-_FAINT, _NOTABLE_MOVE = 0.01, 0.1
-_MOST_UPRIGHTS = 4
+_FAINT, _NOTABLE = 0.01, 0.1
+_CONTENDER, _MOST_UPRIGHTS = 0.25, 4
 _TEAM = Field(align="left")
 
 Columns = Mapping[str, Callable[[ProjectedRow], Entry]]
@@ -31,36 +32,45 @@ def race_story(subject: Subject) -> Story:
     zone, is_over = subject.race, _is_table_over(subject)
     chances, rows = subject.chances(zone), _rows(subject)
     order = sorted(list(rows)[:: 1 if zone.wanted else -1], key=lambda team: -chances[team].value)
-    teams = [team for team in order if team in subject.chosen_teams(_most_rows(subject))]
-    teams = teams or _contenders(order, chances, subject.by_shape(6, 9, 11))
-    subtitle = f"Chance of {prize(subject, zone)}"
-    if not subject.spec.teams and (ahead := order[: order.index(teams[0])]):
-        least = format_chance(chances[ahead[-1]], 0)
+    is_final = is_over and zone.round is None and not zone.table
+    is_final &= all(chance.proved for chance in chances.values())
+    chosen, most = subject.chosen_teams(_most_rows(subject)), subject.by_shape(6, 9, 11)
+    teams = [team for team in order if team in chosen]
+    teams = teams or _contenders(order, chances, most, most - 2 if is_final else 2)
+    subtitle, usual = f"Chance of {goal(subject, zone)}", ["Pts", "Projected"]
+    if not chosen and (ahead := order[: order.index(teams[0])]):
         names = listed(list(map(subject.short, ahead))) if len(ahead) < 4 else f"{len(ahead)} teams"
-        subtitle += (
-            f". Not shown: {names}, on {least}{' or more' * (len(ahead) > 1 and least != '100%')}"
-        )
-    best = max(_FAINT, *(chances[team].value for team in teams))
-    bars = {team: (format_chance(chances[team], 0), chances[team].value / best) for team in teams}
-    usual = [] if is_over or zone.round else ["Pts", "Projected"]
-    if is_over and zone.round is None and not zone.table and all(chances[t].proved for t in teams):
+        least = chances[ahead[-1]]
+        more = " or more" * (len(ahead) > 1 and least.value < 0.99)
+        subtitle += f". Not shown: {names}, on {format_chance(least, 0)}{more}"
+    figures = {team: (format_chance(chances[team], 0), chances[team].value) for team in teams}
+    if is_final:
+        teams.sort(key=list(rows).index)
         points = {team: rows[team].standing.points for team in teams}
-        bars = {t: (str(p), max(p, 0) / max(1, *points.values())) for t, p in points.items()}
+        figures = {team: (str(total), max(total, 0)) for team, total in points.items()}
         subtitle, usual = "Final points", ["GD"]
+    elif is_over or zone.round:
+        usual = []
+    best = max(_FAINT, *(value for _, value in figures.values()))
+    bars = {
+        team: Bar(
+            text, value / best, subject.colour(team), 0.4 if chances[team] == IMPOSSIBLE else 1
+        )
+        for team, (text, value) in figures.items()
+    }
     columns = _chosen_columns(subject, usual)
     entries = [
         [
             subject.name(team, chances[team] == CERTAIN),
             *(entry(rows[team]) for entry in columns.values()),
-            Bar(*bars[team], subject.colour(team)),
+            bars[team],
         ]
         for team in teams
     ]
     panel: Listing | Uprights = Listing([_TEAM, *map(Field, columns), Field()], entries)
     if len(teams) <= _MOST_UPRIGHTS and not (subject.is_wide or subject.spec.columns):
         notes = [_points_note(rows[team]) * ("Projected" in columns) for team in teams]
-        uprights = [Bar(*bars[team], subject.colour(team)) for team in teams]
-        panel = Uprights("", uprights, list(map(subject.short, teams)), notes)
+        panel = Uprights("", list(bars.values()), list(map(subject.short, teams)), notes)
     shown = subject.showing(teams, zone, list(columns))
     return Story(race_headline(subject, zone), subtitle, [[panel]], shown)
 
@@ -69,14 +79,17 @@ def _points_note(row: ProjectedRow) -> str:
     return f"{points_text(row.standing.points)}, heading for {row.mean_points:.0f}"
 
 
-def _contenders(order: list[str], chances: Mapping[str, Chance], most: int) -> list[str]:
-    """Take the teams with a chance or, if there are too many, the run of them most in doubt."""
-    count = max(sum(chances[team].value >= _FAINT for team in order), 2)
+def _contenders(
+    order: list[str], chances: Mapping[str, Chance], most: int, least: int
+) -> list[str]:
+    """Take the teams with a chance. If there are too many, the surest make way for contenders."""
+    count = max(sum(chances[team].value >= _FAINT for team in order), least)
     count += count < most and chances[order[min(count, len(order)) - 1]] == CERTAIN
-    doubts = [chances[team].value * (1 - chances[team].value) for team in order]
-    is_crowded = count > most and chances[order[0]].value > 0.5
-    starts = range(count - most + 1 if is_crowded else 1)
-    start = max(starts, key=lambda first: sum(doubts[first : first + most]))
+    start = 0
+    while start + most < count and chances[order[start + most]].value > max(
+        _CONTENDER, 1 - chances[order[start]].value
+    ):
+        start += 1
     return order[start : start + min(count, most)]
 
 
@@ -88,12 +101,11 @@ def table_story(subject: Subject) -> Story:
     if is_tournament:
         reaches = [subject.chances(each) for each in forecast.zones if each.round is not None]
         order.sort(key=lambda team: [-each[team].value for each in reversed(reaches)])
-        order = order[: max(sum(not reaches[-1][team].proved for team in order), 8)]
-    places, last = {}, ""
-    for number, team in enumerate(order):
-        group = "" if is_tournament else rows[team].group
-        places[team] = places[order[number - 1]] + 1 if number and group == last else 1
-        last = group
+        order = order[
+            : max(sum(not reaches[-1][team].proved for team in order), subject.by_shape(8, 8, 12))
+        ]
+    groups = groupby(order, lambda team: rows[team].group)
+    places = {team: place for _, group in groups for place, team in enumerate(group, 1)}
     teams = [team for team in rows if team in subject.chosen_teams(most)]
     teams.sort(key=[*order, *rows].index)
     if not teams:
@@ -118,8 +130,8 @@ def table_story(subject: Subject) -> Story:
     subtitle = "The final table" if is_over else "The projected final table"
     if is_tournament:
         subtitle = "Chance of reaching each round"
-    elif len(teams) < len(rows):
-        subtitle += f": {len(teams)} of {len(rows)} teams"
+    if len(teams) < len(order):
+        subtitle += f": {len(teams)} of {len(order)} teams"
     if not is_over and any(isinstance(e, Shade) and not e.text for row in entries for e in row):
         subtitle += ". A blank is under 1%"
     headline = race_headline(subject, zone if is_tournament else subject.race)
@@ -197,12 +209,13 @@ def changes_story(subject: Subject) -> Story:
     moves = [m for m in changes.moves if zone in (None, m.zone) and (m.team in teams or not teams)]
     moves = replace(changes, moves=moves).by_team()[:most]
     if not moves:
-        story = race_story(subject)
-        return story._replace(headline=f"Little has changed since {changes.since}")
+        story = race_story(subject)  # The race as it stands is then the only picture.
+        quiet = f"Little has changed since {changes.since}"
+        return story._replace(headline=quiet) if changes.since else story
     first, largest = moves[0], max(abs(move.difference) for move in moves) or 1
     aim = zone_phrase(first.zone) if first.zone.round is None else ""
     headline = move_headline(subject, first.team, first.zone, first.was, first.now, aim)
-    if first.now == CERTAIN:
+    if first.now.proved:
         headline = team_headline(subject, first.team, first.zone)
     moves.sort(key=lambda move: -abs(move.difference))
     rows: list[list[Entry]] = [
@@ -262,14 +275,14 @@ def timeline_story(subject: Subject) -> Story:
         for team in teams
     ]
     peak = max(chance.value for team in teams for chance in courses[team])
-    step = 0.25 if peak > 0.4 else 0.1
+    step = 0.25 if peak > 0.4 else 0.1 if peak > 0.2 else 0.05
     ticks = [(n * step, f"{n * step:.0%}") for n in range(max(ceil(peak / step), 1) + 1)]
     chart = replace(
         chart, layers=lines, y=Axis(percent=True, ticks=ticks, limits=(0, ticks[-1][0]))
     )
     headline = _trend_headline(subject, zone, teams, comparable_points(timeline))
     when = "round by round" if chart.x.title else "over time"
-    subtitle = f"Chance of {prize(subject, zone)}, {when}"
+    subtitle = f"Chance of {goal(subject, zone)}, {when}"
     return Story(headline, subtitle, [[chart]], subject.showing(teams[::-1], zone))
 
 
@@ -285,12 +298,12 @@ def _trend_headline(
         for point in timeline
     ]
     team, was, stop = max(swings, key=lambda swing: abs(now[swing[0]].value - swing[1].value))
-    if abs(now[team].value - was.value) < _NOTABLE_MOVE or now[team].proved:
+    if abs(now[team].value - was.value) < _NOTABLE or now[team].proved:
         return race_headline(subject, zone)
     when = day_and_month(stop.date) if stop.date else stop.phrase if stop.played else "the start"
     return (
         f"{possessive(subject.short(team))} {'chance' if zone.wanted else 'risk'} of "
-        f"{prize(subject, zone)} has {'risen' if now[team].value > was.value else 'fallen'} "
+        f"{goal(subject, zone)} has {'risen' if now[team].value > was.value else 'fallen'} "
         f"from {format_chance(was, 0)} to {format_chance(now[team], 0)} since {when}"
     )
 

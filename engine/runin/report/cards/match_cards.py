@@ -22,7 +22,7 @@ from runin.report.cards.card_content import (
     Story,
     Tag,
 )
-from runin.report.cards.card_headlines import prize
+from runin.report.cards.card_headlines import goal, prize, race_headline
 from runin.report.cards.subject import Subject
 from runin.report.knockout_rows import BracketTie, bracket_ties, score_text
 from runin.report.text.headline import NECK_AND_NECK
@@ -44,13 +44,12 @@ def round_story(subject: Subject) -> Story:
     ranked = sorted(
         matches, key=lambda each: -each.stake.swing.value if each.stake else each.match.played
     )
-    kept = [each for each in matches if each in ranked[: subject.by_shape(6, 13, 18)]]
-    game, headline = ranked[0].stake, "The chances in every match"
+    ranked.sort(key=lambda each: not (each.stake and each.stake is found.biggest))
+    kept = [each for each in matches if each in ranked[: subject.by_shape(10, 16, 24)]]
+    game, headline = ranked[0].stake, race_headline(subject, subject.race)
     if game:
         pairing = " v ".join(map(subject.short, game.match.fixture[:2]))
         headline = f"{pairing} matters most for {prize(subject, game.zone)}"
-    elif not found.open:
-        headline = "The results of the round"
     rows = [_match_row(subject, each, bool(game) and each is ranked[0]) for each in kept]
     subtitle = round_title(found)
     if len(kept) < len(matches):
@@ -134,7 +133,7 @@ def _stakes(subject: Subject, game: MatchImportance) -> Listing:
         for each in game.chances
     )
     fields = [
-        Field(f"Chance of {prize(subject, game.zone)}", "left"),
+        Field(f"Chance of {goal(subject, game.zone)}", "left"),
         *(Field(f"After a {label}") for label in ("win", "draw", "defeat")),
     ]
     return Listing(
@@ -180,11 +179,7 @@ def bracket_story(subject: Subject) -> Story:
         visit(name)
     rounds = [[tie for tie in order.values() if tie.round == name] for name in stage.rounds]
     most = subject.by_shape(4, 8, 16)
-    while (
-        len(rounds) > 4 + (most > 8)
-        or max(map(len, rounds)) > most
-        or (len(rounds[0]) > 8 and all(tie.winner for tie in rounds[0]))
-    ):
+    while not _fits(rounds, most):
         del rounds[0]
     if all(tie.awaits_draw for tie in rounds[0]):
         raise InputError(
@@ -196,11 +191,12 @@ def bracket_story(subject: Subject) -> Story:
     winner = KeyFigure(
         f"{name} {format_chance(chance, 0)}", "Likeliest winners", subject.colour(team)
     )
-    headline = f"{name} are {format_chance(chance, 0)} favourites to win {trophy}"
+    headline = f"{name} are favourites to win {trophy}, at {format_chance(chance, 0)}"
     subtitle = "The likeliest team in each place, and its chance of getting there"
+    if all(side.team for each in rounds for tie in each for side in tie.sides):
+        subtitle = "The road to the final"
     if chance == CERTAIN:
         winner, headline = winner._replace(text=name, label="Winners"), f"{name} win {trophy}"
-        subtitle = "The road to the final"
     elif (
         final.winners[1:]
         and (rival := final.winners[1]).chance.value > NECK_AND_NECK * chance.value
@@ -208,6 +204,14 @@ def bracket_story(subject: Subject) -> Story:
         headline = f"{name} and {subject.short(rival.team)} are neck and neck for {trophy}"
     bracket = cards.Bracket([(each[0].round, _tie_boxes(subject, each)) for each in rounds], winner)
     return Story(headline, subtitle, [[bracket]], subject.showing())
+
+
+def _fits(rounds: Sequence[Sequence[BracketTie]], most: int) -> bool:
+    """Return whether a card holds these rounds. A fifth must be a full one that is still open."""
+    if len(rounds) == 5:
+        is_open = not all(tie.winner for tie in rounds[0])
+        return is_open and len(rounds[1]) < len(rounds[0]) <= most
+    return len(rounds) < 5 and max(map(len, rounds)) <= most
 
 
 def _tie_boxes(subject: Subject, ties: Sequence[BracketTie]) -> list[cards.TieBox]:

@@ -15,6 +15,7 @@ from runin.analysis.zone_targets import (
     proved_chances,
     usual_zone,
 )
+from runin.competition.club_look import ClubLook
 from runin.competition.match import Fixture
 from runin.competition.rules import Zone
 from runin.errors import InputError
@@ -104,8 +105,10 @@ class Subject:
 
     def outcome_colours(self, home: str, away: str) -> list[Colour]:
         """Colour a home win, a draw and an away win. Of two like colours, the visitors change."""
-        is_alike = clash(self.context.looks[home], self.context.looks[away])
-        return [self.colour(home), "draw", "muted" if is_alike else self.colour(away)]
+        looks = self.context.looks
+        change = "away" if clash(looks[home], ClubLook("", "", "#000000")) else "ink"
+        visitors = change if clash(looks[home], looks[away]) else self.colour(away)
+        return [self.colour(home), "draw", visitors]
 
     def showing(
         self,

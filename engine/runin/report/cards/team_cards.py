@@ -2,50 +2,45 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import ceil
 
-from runin.analysis.chance import Chance
+from runin.analysis.chance import CERTAIN, Chance
 from runin.analysis.clinching.proofs import proofs_of
 from runin.analysis.match_preview import fixture_chances
 from runin.analysis.zone_targets import proved_chances, usual_zone
-from runin.competition.match import Match
+from runin.competition.match import Fixture, Match
 from runin.errors import InputError
-from runin.grammar import counted, dashed, day_and_month, ordinal
+from runin.grammar import counted, day_and_month, ordinal
 from runin.report.cards import card_content as cards
 from runin.report.cards.card_content import Entry, Field, KeyFigure, Listing, Panel, Story, Tag
 from runin.report.cards.card_headlines import move_headline, prize, team_headline
 from runin.report.cards.subject import Subject
+from runin.report.knockout_rows import score_text
 from runin.report.projection import place_chances
 from runin.report.text.numbers import format_chance, points_text
 from runin.report.text.sentences import possessive
 
 _FAINT, _FEWEST_PLACES, _MOST_PLACES = 0.005, 5, 24
-_RESULTS = {1: Tag("Win", "good"), 0: Tag("Draw", "muted"), -1: Tag("Lose", "bad")}
+# By whether there is a winner and whether it is the team: a real result, and a supposed one.
+_RESULTS = {
+    (True, True): ("Won", Tag("Win", "good")),
+    (False, False): ("Drew", Tag("Draw", "muted")),
+    (True, False): ("Lost", Tag("Lose", "bad")),
+}
 
 
 def team_story(subject: Subject) -> Story:
     forecast, team = subject.forecast, subject.team
     zone, index, colour = subject.zone_for(team), forecast.teams.index(team), subject.colour(team)
-    others = sorted(forecast.zones, key=lambda each: -_doubt(subject.chances(each)[team]))
-    zones = [
-        zone,
-        *[z for z in others if z != zone and _doubt(subject.chances(z)[team]) > _FAINT][:1],
-    ]
-    figures = [
-        KeyFigure(format_chance(subject.chances(each)[team], 0), subject.aim_title(each), ink)
-        for each, ink in zip(zones, (colour, "ink"), strict=False)
-    ]
+    figures = _zone_figures(subject, team, zone)
+    chances = place_chances(forecast, subject.context.proofs, index)
     main: Panel
     if forecast.setup.rules.title_knockout:
-        rounds = [(z.name, subject.chances(z)[team]) for z in forecast.zones if z.round is not None]
-        bars: list[list[Entry]] = [
-            [name, cards.Bar(format_chance(chance, 0), chance.value, colour)]
-            for name, chance in rounds[-6:]
-        ]
-        main = Listing([Field(align="left"), Field()], bars)
+        main = _rounds(subject, team)
     else:
         figures.append(_points_figure(subject, team))
-        chances = place_chances(forecast, subject.context.proofs, index)
         main = _places(chances[: forecast.season.places_for(team)], colour)
+        main = _neighbours(subject, team) if CERTAIN in chances else main
     panels: list[list[Panel]] = [[cards.KeyFigures(figures)], [main]]
     if subject.is_wide:
         panels = [[cards.KeyFigures(figures), main]]
@@ -57,8 +52,48 @@ def team_story(subject: Subject) -> Story:
     return Story(headline, _standing(subject, team), panels, subject.showing([team], zone))
 
 
+def _zone_figures(subject: Subject, team: str, zone: Zone) -> list[KeyFigure]:
+    """Give the team's chance of the zone, and of the one other that is most in doubt."""
+    chances = {each: subject.chances(each)[team] for each in subject.forecast.zones}
+    others = [each for each in chances if each != zone and _doubt(chances[each]) > _FAINT]
+    zones = [zone, *sorted(others, key=lambda each: -_doubt(chances[each]))[:1]]
+    return [
+        KeyFigure(format_chance(chances[each], 0), subject.aim_title(each), ink)
+        for each, ink in zip(zones, (subject.colour(team), "ink"), strict=False)
+    ]
+
+
 def _doubt(chance: Chance) -> float:
     return min(chance.value, 1 - chance.value)
+
+
+def _rounds(subject: Subject, team: str) -> Listing:
+    zones = [zone for zone in subject.forecast.zones if zone.round is not None][-6:]
+    chances, colour = [subject.chances(zone)[team] for zone in zones], subject.colour(team)
+    bars = [cards.Bar(format_chance(chance, 0), chance.value, colour) for chance in chances]
+    rows = [(zone.name, bar) for zone, bar in zip(zones, bars, strict=True)]
+    return Listing([Field(align="left"), Field()], rows)
+
+
+def _neighbours(subject: Subject, team: str) -> Listing:
+    """Show the part of the table around a team whose place is settled."""
+    season, count = subject.forecast.season, subject.by_shape(6, 7, 9)
+    table = [
+        row for row in subject.forecast.table if season.group_of(row.team) == season.group_of(team)
+    ]
+    place = [row.team for row in table].index(team)
+    shown = table[max(min(place - count // 2, len(table) - count), 0) :][:count]
+    best = max(1, *(row.points for row in shown))
+    rows: list[list[Entry]] = [
+        [
+            str(row.place),
+            subject.name(row.team, row.team == team),
+            cards.Bar(str(row.points), max(row.points, 0) / best, colour),
+        ]
+        for row in shown
+        for colour in [subject.colour(team) if row.team == team else "edge"]
+    ]
+    return Listing([Field(align="right"), Field(align="left"), Field("Points", "left")], rows)
 
 
 def _places(chances: Sequence[Chance], colour: str) -> cards.Uprights:
@@ -108,59 +143,60 @@ def _standing(subject: Subject, team: str) -> str:
 
 def run_in_story(subject: Subject) -> Story:
     forecast, context = subject.forecast, subject.context
-    pinned = {edit.fixture for edit in forecast.setup.scenario.edits if edit.pin}
+    pinned = _pinned(subject)
     uses = Counter(team for fixture in sorted(pinned) for team in fixture[:2])
     team = subject.team
     if uses and not (subject.spec.teams or context.team):
         team = max((forecast.teams[each] for each in forecast.order), key=uses.__getitem__)
     own = [match for match in forecast.season.matches if team in match.pair]
     matches = [match for match in own if match.fixture in pinned or not match.played]
-    if not matches:
-        raise InputError(f"{team} have no match left to play, and no pinned result.")
+    if not own:
+        raise InputError(f"No match of {team} is known yet.")
     baseline, index = context.baseline(subject.progress), forecast.teams.index(team)
     zone = subject.chosen_zone or usual_zone(baseline, index)
-    figures = [
-        KeyFigure(
-            format_chance(subject.chances(zone)[team], 0),
-            subject.aim_title(zone),
-            subject.colour(team),
-        )
-    ]
+    figures = _zone_figures(subject, team, zone)
     headline, now = team_headline(subject, team, zone), subject.chances(zone)[team]
-    if baseline is forecast and not now.proved:
+    if baseline is forecast and not (now.proved or forecast.setup.rules.title_knockout):
         goal = "in the race for" if zone.wanted else "to avoid"
         left = counted(len(matches), "match", "matches")
         headline = f"{subject.short(team)} have {left} left {goal} {prize(subject, zone)}"
     if baseline is not forecast:
         was = proved_chances(baseline, proofs_of(baseline, subject.progress), zone)[index]
-        figures.append(KeyFigure(format_chance(was, 0), "Without the what-ifs", "muted"))
+        figures[1:] = [KeyFigure(format_chance(was, 0), "Without the what-ifs", "muted")]
         if not now.proved and format_chance(was, 0) != format_chance(now, 0):
             headline = move_headline(subject, team, zone, was, now)
-    if forecast.setup.rules.has_table and not forecast.setup.rules.title_knockout:
+    if not forecast.setup.rules.title_knockout:
         figures.append(_points_figure(subject, team))
-    rows = subject.by_shape(8, 12, 19)
-    first = sorted(matches, key=lambda match: match.fixture not in pinned)[
-        : rows * (1 if subject.is_wide else 2)
-    ]
-    shown = [match for match in matches if match in first]
-    half = len(shown) if len(shown) <= rows else -(-len(shown) // 2)
-    lists: list[Panel] = [
-        _fixtures(subject, team, each, "", half < len(shown))
-        for each in (shown[:half], shown[half:])
-        if each
-    ]
-    panels = (
-        [[cards.KeyFigures(figures), *lists]]
-        if subject.is_wide
-        else [[cards.KeyFigures(figures)], lists]
-    )
-    count = f"{len(shown)} of " * (len(shown) < len(matches)) + counted(
-        len(matches), "match", "matches"
-    )
-    subtitle = f"{possessive(subject.short(team))} run-in: {count}"
-    if any(match.fixture not in pinned for match in shown):
-        subtitle += ", with the chance of a win" + " in the others" * bool(uses[team])
+    panels, count = _run_in_panels(subject, team, cards.KeyFigures(figures), matches)
+    subtitle = f"{possessive(subject.short(team))} run-in"
+    if count < len(matches):
+        subtitle += f": {count} of {len(matches)} matches"
+    if uses[team] < count:
+        subtitle += ", with the chance of a win" + " where no result is supposed" * bool(uses[team])
     return Story(headline, subtitle, panels, subject.showing([team], zone))
+
+
+def _run_in_panels(
+    subject: Subject, team: str, figures: cards.KeyFigures, matches: Sequence[Match]
+) -> tuple[list[list[Panel]], int]:
+    """Lay out as many matches as fit, pinned ones first, and say how many that is.
+
+    A short list is led by the latest real results, and a long one is set in two columns.
+    """
+    rows, pinned = subject.by_shape(8, 12, 19), _pinned(subject)
+    kept = sorted(matches, key=lambda match: match.fixture not in pinned)
+    kept = kept[: rows if subject.is_wide else 2 * rows]
+    played = [m for m in subject.forecast.season.results if team in m.pair and m not in matches]
+    form = played[::-1][: max(subject.by_shape(4, 5, 6) - len(kept), 0)][::-1]
+    shown = [*form, *(match for match in matches if match in kept)]
+    half = len(shown) if len(shown) <= rows else ceil(len(shown) / 2)
+    halves = filter(None, [shown[:half], shown[half:]])
+    lists: list[Panel] = [_fixtures(subject, team, each, "", half < len(shown)) for each in halves]
+    return [[figures, *lists]] if subject.is_wide else [[figures], lists], len(kept)
+
+
+def _pinned(subject: Subject) -> set[Fixture]:
+    return {edit.fixture for edit in subject.forecast.setup.scenario.edits if edit.pin}
 
 
 def _fixtures(
@@ -177,11 +213,11 @@ def _fixtures(
         win, pin = chances[0 if is_first else 2], match.outcome or outcomes.get(match.fixture)
         result: Entry = cards.Bar(format_chance(win, 0), win, subject.colour(team))
         if pin:
-            result = _RESULTS[
-                0 if pin == "draw" else 1 if pin == ("home" if is_first else "away") else -1
-            ]
-            if score := match.score_for(team):
-                result = result._replace(text=f"{result.text} {dashed(score)}")
+            real, tag = _RESULTS[pin != "draw", pin == ("home" if is_first else "away")]
+            score = match.with_first(team)
+            is_real = match.fixture not in _pinned(subject)
+            text = f"{real if is_real else tag.text} {score_text(score)}".strip()
+            result = text if is_real else tag._replace(text=text)
         venue = "" if match.neutral else "H" if team == match.host_first.home else "A"
         day = [day_and_month(match.date) if match.date else ""] * is_dated
         rows.append([*day, subject.name(match.away if is_first else match.home), venue, result])
