@@ -1,18 +1,14 @@
 """A report as one HTML file, with its charts and typefaces inside it and no scripts."""
 
-from jinja2 import Environment, StrictUndefined
-
 from runin.export.drawing.chart_drawing import draw_chart
 from runin.export.drawing.fonts import embedded_css
 from runin.export.drawing.page import Page
 from runin.export.drawing.svg import SvgRenderer
+from runin.export.web_page import fill_template
 from runin.progress import Progress
 from runin.report import cells
 from runin.report.content import Chart
-from runin.report.palette import ROLES
-from runin.report.report import Report, fact_text
-from runin.text_direction import isolate_names
-from runin_data import FOLDER
+from runin.report.report import Report
 
 _CHART_WIDTH, _CHART_HEIGHT = 440, 200
 _FONTS_GO_HERE = "/* typefaces */"
@@ -28,16 +24,6 @@ def render(report: Report, suffix: str, progress: Progress) -> bytes:
         drawing = SvgRenderer(page).render()
         return drawing[drawing.index("<svg") :]
 
-    environment = Environment(
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: isolate_names(value) if type(value) is str else value,
-    )
-    environment.filters["kind"] = lambda part: type(part).__name__
-    page = environment.from_string((FOLDER / "report.html").read_text(encoding="utf-8")).render(
-        report=report, roles=ROLES, cells=cells, svg=svg, fact_text=fact_text
-    )
+    page = fill_template("report.html", report=report, cells=cells, svg=svg)
     fonts = embedded_css(page, headline=True)
     return page.replace(_FONTS_GO_HERE, fonts, 1).encode()

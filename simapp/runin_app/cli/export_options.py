@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from runin.analysis.events.conditions import Condition
 
 _SEASON_OPTIONS = ("simulated_seasons", "scorelines", "finishing")
-_NEED_OUT = ("card", "table", "chart", "focus", "focus_zone", *_SEASON_OPTIONS)
+_NEED_OUT = ("card", "table", "chart", "focus", "focus_zone", "full_report", *_SEASON_OPTIONS)
 _SPELLING = {"focus": "team", "focus_zone": "zone"}
 
 
@@ -50,6 +50,7 @@ def add_export_options(parser: ArgumentParser, focus: bool = True) -> None:
     if focus:
         add("--team", dest="focus", metavar="TEAM", help="export this team's report or answers")
         add("--zone", dest="focus_zone", metavar="ZONE", help="the zone that they are about")
+    add("--full-report", action="store_true", help="make .html the long report, not the short page")
     add_overwrite_option(add)
     count = option_values.number_in(int, 1, MAX_RUNS)
     add("--simulated-seasons", type=count, metavar="N", help="write N final tables, as CSV")
@@ -139,6 +140,7 @@ def export_forecast(
                 chart=args.chart,
                 team=team,
                 zone=zone,
+                full_report=args.full_report,
                 progress=progress,
             )
     _announce(args.out, alt_text)
