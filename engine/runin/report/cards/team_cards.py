@@ -9,6 +9,7 @@ from runin.analysis.clinching.proofs import proofs_of
 from runin.analysis.match_preview import fixture_chances
 from runin.analysis.zone_targets import proved_chances, usual_zone
 from runin.competition.match import Fixture, Match
+from runin.competition.rules import Zone
 from runin.errors import InputError
 from runin.grammar import counted, day_and_month, ordinal
 from runin.report.cards import card_content as cards
