@@ -48,7 +48,7 @@ class Earlier(NamedTuple):
     """The forecast to compare with."""
 
     setup: Setup
-    phrase: str  # Follows "since": "1 January 2024", "round 18" or "the last update".
+    phrase: str  # Follows "since": "1 January 2024", "round 18". Empty if there is no earlier.
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections import Counter
+from contextlib import suppress
 from typing import Literal
 
 from msgspec.structs import replace
@@ -14,26 +15,23 @@ from runin.errors import InputError
 from runin.grammar import long_date
 from runin.project.last_seen import LastSeen
 from runin.project.project import Project
+from runin.simulation.scenario_ratings import held_ratings
 
 Since = dt.date | RoundEnd | Literal["last"]
 """A day, the end of a round, or the forecast last seen, for which the last round may stand in."""
 
-LAST_UPDATE = "the last update"
-
 
 def earlier_forecast(project: Project, since: Since = "last") -> Earlier:
-    """Return the forecast to compare with. Before the first match, "last" is the project's own."""
+    """Return the forecast to compare with. If "last" finds none, it is the project's own."""
     if isinstance(since, dt.date):
         return _at(project, Cutoff(as_of=since), long_date(since))
     if isinstance(since, RoundEnd):
         return _at(project, since.cutoff, since.phrase if since.played else "the start")
-    if seen := usable_last_seen(project):
-        then = replace(project, season=seen.season, cut=LATEST)
-        is_same = seen.scenario.name == project.scenario.name
-        return Earlier(then.setup(seen.scenario if is_same else None), LAST_UPDATE)
-    if rounds := earlier_rounds(project.season, project.setup()):
-        return earlier_forecast(project, rounds[-1])
-    return Earlier(project.setup(), "the start")
+    if earlier := _usual(project):
+        with suppress(InputError):  # The classic model refuses a season's first rounds.
+            held_ratings(earlier.setup)
+            return earlier
+    return Earlier(project.setup(), "")
 
 
 def comparison_of(project: Project, scenario: Scenario, since: Since = "last") -> Earlier:
@@ -69,3 +67,12 @@ def _at(project: Project, cut: Cutoff, phrase: str) -> Earlier:
             "Choose an earlier day."
         )
     return Earlier(then, phrase)
+
+
+def _usual(project: Project) -> Earlier | None:
+    if seen := usable_last_seen(project):
+        then = replace(project, season=seen.season, cut=LATEST)
+        is_same = seen.scenario.name == project.scenario.name
+        return Earlier(then.setup(seen.scenario if is_same else None), "the last update")
+    rounds = earlier_rounds(project.season, project.setup())
+    return earlier_forecast(project, rounds[-1]) if rounds else None

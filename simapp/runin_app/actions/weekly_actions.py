@@ -22,6 +22,6 @@ def _update(window: DocumentWindow) -> None:
 
 
 COMMANDS = (
-    Command("file.update", "&Update projects…", "File", _update, "Ctrl+U", group=20),
+    Command("file.update", "&Update projects…", "File", _update, "Ctrl+Shift+R", group=20),
     Command("view.changes", "&What changed…", "View", _show_changes, None, has_forecast, 40),
 )

@@ -112,7 +112,7 @@ def test_a_day_after_the_forecast_is_refused():
     with pytest.raises(runin.InputError, match="Choose an earlier day"):
         changes_of(league(8, cut=Cutoff(as_of=day(3))), day(6))
     assert not changes_of(league(8), dt.date(2030, 1, 1)).moves
-    assert not changes_of(league(0)).moves
+    assert changes_summary(changes_of(league(0))).startswith("There is no earlier forecast")
 
 
 def test_a_draw_is_not_credited_to_the_match_before_it(data):

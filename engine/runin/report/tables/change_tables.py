@@ -26,7 +26,7 @@ def what_changed_table(changes: Changes, moves: Sequence[Change] | None = None) 
         for move, each in zip(moves, parts, strict=True)
     ]
     return Table(
-        f"What changed since {changes.since}",
+        f"What changed since {changes.since}" if changes.since else "What changed",
         [*columns, Column("Result that mattered most")],
         rows,
         change_sentences.changes_summary(changes),

@@ -26,6 +26,8 @@ _PHRASES: dict[Cause, str] = {
 
 def changes_headline(changes: Changes) -> str:
     """Give the biggest move, or say that there is none."""
+    if not changes.since:
+        return "There is no earlier forecast to compare with."
     if not changes.moves:
         return f"No chance has clearly moved since {changes.since}."
     return move_sentence(changes, changes.moves[0])

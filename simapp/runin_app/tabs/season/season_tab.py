@@ -162,7 +162,7 @@ class SeasonView(View):
                 else "What changed since"
             )
             self.since_link.setText(literal(f"{text} {changes.since}…"))
-        self.since_link.setVisible(changes is not None and bool(forecast.season.results))
+        self.since_link.setVisible(bool(changes and changes.since))
         for view in views:
             view.show()
 
