@@ -15,6 +15,7 @@ import numpy as np
 
 from runin.analysis.clinching.boolean_cover import Box, Cells, cover
 from runin.analysis.clinching.tie_margins import Margin, OpenTable
+from runin.analysis.clinching.ways import Results, TieBreak, Way, factored
 from runin.arrays import IntArray
 from runin.competition.match import OUTCOMES, Fixture, Match, Outcome
 from runin.competition.rules import Rules, Zone
@@ -26,10 +27,11 @@ from runin.standings.table import league_table
 from runin.standings.tiebreak_inputs import GIVEN_STEPS
 
 PLAY_OFF = "a_play-off"
-MOST_WAYS = 6  # A longer list is no longer read.
-_FEW_WAYS = 2
+# A longer list of ways is no longer read. Over two rounds, each way is longer too.
+_MOST_WAYS, _MOST_LONG_WAYS, _FEW_WAYS = 12, 4, 2
+_MOST_BOXES = 30  # Several may be worded as one way.
 _WIDE_GAP = 6  # Goals of goal difference. Fewer are made up often enough to be spelt out.
-_MOST_MATCHES = 10  # These have 59,049 combinations of outcomes.
+_MOST_MATCHES, _MOST_OVER_TWO_ROUNDS = 12, 10  # 12 have 531,441 combinations of outcomes.
 _LAST_ROUNDS = 2.25  # The matches left for the average team, allowing for a few games in hand.
 _NO, _YES = 0, 1
 
@@ -40,24 +42,6 @@ class Line(NamedTuple):
     place: int
     zone: Zone
     is_whole: bool = True  # Nothing but this line, such as a play-off, leads to the zone.
-
-
-class TieBreak(NamedTuple):
-    """The condition that at least `least` of these hold."""
-
-    least: int
-    margins: tuple[Margin, ...]
-
-    def reversed(self) -> "TieBreak":
-        margins = tuple(margin.reversed() for margin in self.margins)
-        return TieBreak(len(margins) - self.least + 1, margins)
-
-
-class Way(NamedTuple):
-    """Each match ends in one of its listed outcomes, and the tie-break holds."""
-
-    results: dict[Fixture, tuple[Outcome, ...]]
-    tie_break: TieBreak | None = None
 
 
 @dataclass(frozen=True)
@@ -126,7 +110,9 @@ def lines_of(rules: Rules, zones: Sequence[Zone]) -> list[Line]:
         sure = max((slot.place for slot in direct if isinstance(slot, Place)), default=0)
         lines += [Line(sure, entry, sure == max(stage.entry_places))] if sure else []
     lines.sort(key=lambda line: not line.is_whole)
-    return list({(n.place, n.zone.skips_ineligible): n for n in reversed(lines)}.values())
+    barring = bool(rules.ineligible)
+    once = {(line.place, barring and line.zone.skips_ineligible): line for line in reversed(lines)}
+    return list(once.values())
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,6 +132,14 @@ class _Race:
     @property
     def is_near_its_end(self) -> bool:
         return 0 < sum(map(len, self.left.values())) <= _LAST_ROUNDS * len(self.left)
+
+    @property
+    def is_last_round(self) -> bool:
+        return all(len(self.left[team]) <= 1 for team in (self.team, *self.rivals))
+
+    @property
+    def most_ways(self) -> int:
+        return _MOST_WAYS if self.is_last_round else _MOST_LONG_WAYS
 
     def gains(self, team: str, match: Match) -> list[int]:
         """List the team's points from each outcome that the match can have."""
@@ -213,7 +207,7 @@ class _Race:
             return None
         pinned = {f: self.pins[f] for f in self.fixtures if f in self.pins}
         found = Permutations(self.team, line, tuple(self.rivals), self.fixtures, pinned)
-        if len(self.matches) > _MOST_MATCHES:
+        if len(self.matches) > (_MOST_MATCHES if self.is_last_round else _MOST_OVER_TWO_ROUNDS):
             return self._by_points_alone(found, counted, room)
         grid, tie_breaks = self._grid(counted, room, has_decider=bool(deciders))
         if not tie_breaks and grid.min() == grid.max():
@@ -266,7 +260,8 @@ class _Race:
         codes: dict[bool | TieBreak, int] = {False: _NO, True: _YES}
         marks = [codes.setdefault(_supposing(each, wide), len(codes)) for each in tie_breaks]
         simpler = np.array([_NO, _YES, *marks])[grid]
-        if not wide or simpler.min() == simpler.max() <= _YES:
+        is_settled = simpler.min() == simpler.max() <= _YES
+        if not wide or (is_settled and whole and len(whole.ways) <= _MOST_LONG_WAYS):
             return whole
         held = (margin if holds else margin.reversed() for margin, holds in wide.items())
         provided = tuple(dict.fromkeys(Margin(*margin[:4]) for margin in held))
@@ -278,7 +273,7 @@ class _Race:
         self, found: Permutations, grid: IntArray, tie_breaks: list[TieBreak]
     ) -> Permutations | None:
         """List every way to succeed or, if that is much longer, every way to fail."""
-        if len(tie_breaks) > MOST_WAYS:
+        if len(tie_breaks) > self.most_ways:
             return None
         sides = []
         for succeeds in (True, False):
@@ -288,7 +283,7 @@ class _Race:
                 wanted = np.array(grid == code)
                 allowed = wanted | (sure & self._while_level(wanted, each))
                 parts.append((wanted, allowed, each if succeeds else each.reversed()))
-            if (ways := self._ways(parts)) is not None:
+            if ways := self._ways(parts):
                 sides.append(replace(found, ways=ways, succeeds=succeeds, is_exact=True))
         return min(sides, key=_length, default=None)
 
@@ -296,14 +291,17 @@ class _Race:
         self, parts: Sequence[tuple[Cells, Cells, TieBreak | None]]
     ) -> tuple[Way, ...] | None:
         ways: list[Way] = []
+        most = _MOST_BOXES * self.most_ways // _MOST_WAYS
         for wanted, allowed, tie_break in parts:
-            if (boxes := cover(wanted, allowed, MOST_WAYS - len(ways))) is None:
+            if (boxes := cover(wanted, allowed, most)) is None:
                 return None
-            ways += (Way(self._results(box), tie_break) for box in boxes)
+            ways += factored([self._results(box) for box in boxes], tie_break)
+            if len(ways) > self.most_ways:
+                return None
 
         def order(way: Way) -> tuple[bool, bool, int]:
             is_own = any(self.team in fixture[:2] for fixture in way.results)
-            return bool(way.tie_break), not is_own, len(way.results)
+            return bool(way.tie_break), not is_own, way.length
 
         return tuple(sorted(ways, key=order))
 
@@ -313,7 +311,7 @@ class _Race:
         others = tuple(n for n, fixture in enumerate(self.matches) if teams.isdisjoint(fixture[:2]))
         return np.array(wanted.any(others, keepdims=True))
 
-    def _results(self, box: Box) -> dict[Fixture, tuple[Outcome, ...]]:
+    def _results(self, box: Box) -> Results:
         return {
             fixture: tuple(OUTCOMES[index] for index in indices)
             for fixture, indices in zip(self.matches, box, strict=True)
@@ -328,7 +326,7 @@ class _Race:
         axes = tuple(n for n, fixture in enumerate(self.matches) if fixture in later)
         for succeeds, chosen in ((True, axes), (False, axes), (True, ())):
             sure = np.array((grid == succeeds).all(chosen, keepdims=True))
-            if boxes := cover(sure, sure, 4 * MOST_WAYS):
+            if boxes := cover(sure, sure, _MOST_BOXES):
                 whole = tuple(range(len(OUTCOMES)))
                 filled = (
                     tuple(whole if n in chosen else b for n, b in enumerate(x)) for x in boxes
@@ -388,5 +386,5 @@ def _supposing(tie_break: TieBreak, holds: Mapping[Margin, bool]) -> bool | TieB
 
 def _length(found: Permutations) -> int:
     """Measure how long a statement is to read. One about failing must be far shorter to be used."""
-    length = sum(1 + len(way.results) + 2 * bool(way.tie_break) for way in found.ways)
+    length = sum(way.length for way in found.ways)
     return (length + 2 * len(found.provided)) * (1 if found.succeeds else 2)

@@ -6,8 +6,9 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from runin.analysis.clinching.permutations import PLAY_OFF, Permutations, TieBreak, Way
+from runin.analysis.clinching.permutations import PLAY_OFF, Permutations
 from runin.analysis.clinching.tie_margins import Margin
+from runin.analysis.clinching.ways import TieBreak, Way
 from runin.analysis.zone_targets import aim_phrase, places_in
 from runin.competition.match import OUTCOMES, Fixture, Outcome
 from runin.grammar import counted, joined
@@ -25,6 +26,7 @@ _VERBS = {
     (False, True, True): ("do not win", "do not beat"),
     (True, False, True): ("do not draw", "do not draw with"),
 }
+_OTHER_WAYS = "There are other ways, too many to list."
 _RIVAL = attrgetter("rival")
 _LAST_RESORTS = {"lots": "the drawing of lots", "decider": "a play-off"}
 
@@ -53,7 +55,10 @@ def permutation_wording(forecast: Forecast, found: Permutations) -> Wording:
     opening = f"{name} {success} if"
     if not found.succeeds:
         opening = f"{name} {failure} {'only if' if found.is_exact else 'if'}"
-    return Wording(opening * bool(found.ways), writer.ways(), tuple(remarks))
+    if (ways := writer.ways()) == ("",):
+        verdict = f"{name} {success if found.succeeds else failure}, whoever wins the matches left."
+        return Wording("", (), (verdict, *remarks))
+    return Wording(opening * bool(ways), ways, tuple(remarks))
 
 
 def aim_verbs(forecast: Forecast, found: Permutations) -> tuple[str, str]:
@@ -87,7 +92,12 @@ class _Writer:
             ways = [self._clauses(way) for way in same]
             teams = {team for results, _ in ways for team, _ in results}
             verbs = [results[0][1] for results, _ in ways if _are_alike(results)]
-            if tie_break and len(teams) == 2 and len(verbs) == len(ways) > 1:
+            if (
+                tie_break
+                and len(teams) == 2
+                and len(verbs) == len(ways) > 1
+                and len({tuple(rest) for _, rest in ways}) == 1
+            ):
                 both = joined([self._subject(team) for team, _ in ways[0][0]])
                 alike = (
                     "have the same result"
@@ -96,7 +106,7 @@ class _Writer:
                 )
                 said.append(f"{both} {alike}, and {joined(ways[0][1])}")
             else:
-                said += (joined([*self._by_team(results), *rest]) for results, rest in ways)
+                said += (_all_of([*self._by_team(results), *rest]) for results, rest in ways)
         return tuple(said)
 
     def proviso(self) -> str:
@@ -111,27 +121,27 @@ class _Writer:
         found, name = self.found, self.names[self.found.team]
         own = [f for f in found.left if found.team in f[:2] and f not in found.pinned]
         matches = "their last match" if len(own) == 1 else f"their last {len(own)} matches"
-        bounds = []
-        if found.needed and found.needed != found.enough:
-            bounds.append(f"need at least {points_text(found.needed)}")
+        is_said = bool(found.ways) and found.succeeds
+        subject = "They" if found.ways else name
         if found.enough is not None:
-            taken = points_text(found.enough)
-            bounds.append(
-                f"need {taken}" if found.needed == found.enough else f"can be sure with {taken}"
-            )
-        if not bounds:
-            remarks = [f"Whether {name} {success} depends on more results than can be listed."]
-            return ["There are other ways."] if found.ways else remarks
-        start = f"To {success}, {'they' if found.ways else name}"
-        if found.ways and found.succeeds:
-            start = "They"
-        remark = f"{start} {', and '.join(bounds)} from {matches}."
-        if found.enough is None:
-            return [remark, "Even then, other results or tie-breakers can decide it."]
-        return [remark] + ["With fewer, there are other ways."] * (found.enough > found.needed)
+            taken = f"{points_text(found.enough)} from {matches}"
+            sure = f"are sure of it with {taken}" if is_said else f"{success} with {taken}"
+            floor = f", and need at least {found.needed}" * (0 < found.needed < found.enough)
+            remark = f"{subject} {sure}, whatever happens elsewhere{floor}."
+            return [remark] + [_OTHER_WAYS] * (found.enough > found.needed)
+        if found.needed:
+            aim = "" if is_said else f" to {success}"
+            return [
+                f"{subject} need at least {points_text(found.needed)} from {matches}{aim}, and "
+                "other results may still decide it.",
+                *[_OTHER_WAYS] * bool(found.ways),
+            ]
+        if found.ways:
+            return [_OTHER_WAYS]
+        return [f"Whether {name} {success} depends on more results than can be listed."]
 
     def _clauses(self, way: Way) -> tuple[list[tuple[str, str]], list[str]]:
-        """Return each result as a team and a predicate, and then the clauses of the tie-break."""
+        """Return each result as a team and a predicate, and then the other clauses."""
         count, margins = way.tie_break or (0, ())
         by_match = {each.match[0]: each for each in margins if each.match and count == len(margins)}
         results = []
@@ -145,7 +155,9 @@ class _Writer:
                 results.append((team, f"{result} {self._by(margin)}"))
             elif outcomes:
                 results.append(self._result(fixture, outcomes))
-        return results, self._tie_break(TieBreak(count, margins)) if margins else []
+        rest = self._tie_break(TieBreak(count, margins)) if margins else []
+        options = [self._by_team([self._result(*each)])[0] for each in way.choices]
+        return results, rest + [_some_of(way.least, options)] * bool(options)
 
     def _by_team(self, results: list[tuple[str, str]]) -> list[str]:
         """Make one clause of each team's results, the team in question first."""
@@ -203,11 +215,7 @@ class _Writer:
                 team, rival = self.names[self.found.team], self.names[rivals[0]]
                 return [f"{team} {result} a play-off against {rival}"]
         said = [self._above(each) for each in margins]
-        if tie_break.least == len(margins):
-            return said
-        if tie_break.least == 1:
-            return [f"either {' or '.join(said)}"]
-        return [f"at least {tie_break.least} of these hold: {', '.join(said)}"]
+        return said if tie_break.least == len(said) else [_some_of(tie_break.least, said)]
 
     def _above(self, margin: Margin) -> str:
         said = f"{self.names[margin.team]} finish above {self.names[margin.rival]}"
@@ -223,6 +231,19 @@ class _Writer:
 
     def _subject(self, team: str) -> str:
         return "they" if team == self.found.team else self.names[team]
+
+
+def _all_of(clauses: list[str]) -> str:
+    """Join clauses, with a comma before the last if "and" alone would not set it apart."""
+    if len(clauses) > 1 and any(" and " in clause for clause in clauses):
+        return f"{', '.join(clauses[:-1])}, and {clauses[-1]}"
+    return joined(clauses) if clauses else ""
+
+
+def _some_of(least: int, clauses: list[str]) -> str:
+    if least == 1:
+        return f"either {' or '.join(clauses)}"
+    return f"at least {least} of these happen: {', '.join(clauses)}"
 
 
 def _are_alike(results: list[tuple[str, str]]) -> bool:

@@ -13,6 +13,7 @@ from runin.report.text.numbers import format_chance
 from runin.report.text.sentences import (
     cheer_text,
     importance_sentence,
+    match_name,
     outlook_sentence,
     possessive,
 )
@@ -49,12 +50,7 @@ def round_sentence(preview: RoundPreview) -> str:
     warning = f"{UNKNOWN_ORDER} " * (preview.order == "unknown")
     if (game := preview.biggest) is None:
         return f"{warning}None of these matches moves any chance by much."
-    return f"{warning}{match_name(preview, game)} matters most. {stake_sentence(preview, game)}"
-
-
-def match_name(preview: RoundPreview, game: MatchImportance) -> str:
-    names = prose_names(preview.forecast.teams)
-    return f"{names[game.match.home]} v {names[game.match.away]}"
+    return f"{warning}{match_name(game)} matters most. {stake_sentence(preview, game)}"
 
 
 def stake_sentence(preview: RoundPreview, game: MatchImportance) -> str:

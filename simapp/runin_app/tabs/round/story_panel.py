@@ -15,6 +15,7 @@ from runin.report.round_report import RoundReport
 from runin.report.text import round_sentences as words
 from runin.report.text.numbers import format_chance
 from runin.report.text.permutation_sentences import Wording, permutation_wording
+from runin.report.text.sentences import match_name
 from runin_app import theme
 from runin_app.widgets.buttons import link
 from runin_app.widgets.layout import Part, Rule, column, row, section_title
@@ -69,7 +70,7 @@ def _biggest_matches(preview: RoundPreview) -> list[Section]:
     by_zone = {game.zone: game for game in reversed(preview.stakes)}
     games = sorted(preview.stakes, key=lambda game: by_zone[game.zone] is not game)
     said = [
-        (words.match_name(preview, game), words.stake_sentence(preview, game))
+        (match_name(game), words.stake_sentence(preview, game))
         for game in games[: max(len(by_zone), _MATCHES_DESCRIBED)]
     ]
     if not said and preview.matches:

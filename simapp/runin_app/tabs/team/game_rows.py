@@ -23,6 +23,7 @@ from runin.report.text.sentences import (
     cheer_text,
     games_sentence,
     importance_sentence,
+    match_name,
 )
 from runin.simulation.forecast import Forecast
 
@@ -84,7 +85,7 @@ def _finding(outlook: TeamOutlook, near: Collection[Fixture]) -> str:
     when = f" on {day_and_month(date)}" if date else ""
     return (
         f"Of the next matches, {games_sentence([first], size)} "
-        f"The biggest game of all is {biggest.match.fixture}{when}."
+        f"The biggest game of all is {match_name(biggest)}{when}."
     )
 
 

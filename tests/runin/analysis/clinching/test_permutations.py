@@ -72,20 +72,21 @@ class Ending:
             one, other, *verbs, rest = same.groups()
             verbs = verbs if verbs[0] else ["win", "draw", "lose"]
             return any(self.holds(f"{one} {v}, {other} {v}, {rest}", team, found) for v in verbs)
-        results, *choice = re.split(r"(?:^| and )(?:either|at least (\d) of these hold:) ", way)
-        if choice and sum(self.above(c) for c in _split(choice[1], "|,| or")) < int(choice[0] or 1):
+        results, *choice = re.split(r"(?:^|,? and )(?:either|at least (\d) of these happen:) ", way)
+        if choice and sum(self.each(choice[1], ",| or", team, found)) < int(choice[0] or 1):
             return False
+        return all(self.each(results, ", and|,| and", team, found))
+
+    def each(self, text, separators, team, found):
+        """Judge each clause. None is split inside brackets, or within "by 3 or more"."""
         subject = None
-        for clause in _split(results, "|,| and"):
+        for clause in filter(None, re.split(rf"(?:{separators}) (?!more)(?![^(]*\))", text)):
             if "finish above" in clause:
-                is_true = self.above(clause)
+                yield self.above(clause)
             else:
                 named, *rest = RESULT.fullmatch(clause).groups()
                 subject = team if named == "they" else named or subject
-                is_true = self.result(found, subject, *rest)
-            if not is_true:
-                return False
-        return True
+                yield self.result(found, subject, *rest)
 
     def result(self, found, team, verb, opponent, ground, least, most, level, is_level_at_most):
         (match,) = (
@@ -138,12 +139,6 @@ class Ending:
         )
 
 
-def _split(text, separators):
-    """Split at the separators, but not inside brackets or within "by 3 or more"."""
-    pattern = rf"(?:{separators[1:]}) (?!more)(?![^(]*\))"
-    return [part for part in re.split(pattern, text) if part]
-
-
 def close_league(rng, size, left):
     """Return a double round robin with many draws, and its last `left` matches to play."""
     fixtures = list(round_robin([f"T{n}" for n in range(size)], 2))
@@ -183,6 +178,7 @@ def check_league(seed, chain, size, left, count):
                 continue
             wording = said[team, place]
             holds = any(ending.holds(way, team, each) for way in wording.ways)
+            holds |= "whoever wins" in str(wording)
             case = str(wording), [(str(m.fixture), m.score) for m in ending.left]
             if not each.is_exact:
                 own = [

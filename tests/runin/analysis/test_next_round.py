@@ -1,0 +1,133 @@
+"""Which matches count as the next round, and what is said to hang on them."""
+
+import datetime as dt
+
+import pytest
+from msgspec.structs import replace
+
+import runin
+from runin.analysis.next_round import next_round
+from runin.analysis.round_preview import best_and_worst, cheering_guide, round_preview
+from runin.competition.cutoff import LATEST, date_of
+from runin.competition.match import OUTCOMES, Match
+from runin.competition.rules import Rules
+from runin.competition.season import season_of
+from runin.report.text.round_sentences import HARDLY_MATTERS, cheer_for, match_line, round_title
+
+SATURDAY = dt.date(2030, 3, 2)
+
+
+def chosen(*lines):
+    """Return the next round of lines such as "AB 0 x": teams, days after Saturday, and a mark.
+
+    The marks are x for played, p for postponed and g for generated. "r3" is a round with no date.
+    """
+    matches = []
+    for line in lines:
+        teams, when, *mark = line.split()
+        match = Match(*teams, score=(1, 0) if mark == ["x"] else None, generated=mark == ["g"])
+        match = replace(match, status="postponed") if mark == ["p"] else match
+        if when.startswith("r"):
+            match = replace(match, round=int(when[1:]))
+        elif when != "?":
+            match = replace(match, date=SATURDAY + dt.timedelta(int(when)))
+        matches.append(match)
+    season = season_of("2030", matches, teams="ABCDEFGH")
+    found = next_round(season, Rules(), date_of(season, LATEST))
+    return " ".join(match.home + match.away for match in found.matches), found.order
+
+
+FIRST = "AB 0 x", "CD 0 x", "EF 0 x", "GH 1 x"
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        pytest.param(
+            (*FIRST, "AC 6", "BD 7", "EG 7", "FH 9", "AD 14"), "AC BD EG FH", id="weekend"
+        ),
+        pytest.param(
+            ("AB 0 x", "CD 0 x", "EF 1", "GH 2", "AC 3", "BD 3", "EG 4", "FH 4"),
+            "AB CD EF GH",
+            id="half played, with a midweek round behind it",
+        ),
+        pytest.param(
+            (*FIRST, "AC 3", "BD 3", "EG 4", "FH 4", "AD 7", "BC 7"), "AC BD EG FH", id="midweek"
+        ),
+        pytest.param(
+            (*FIRST, "AH 3", "AC 7", "BD 7", "EG 7", "FH 8", "AD 14"),
+            "AH AC BD EG FH",
+            id="one rearranged match joins the weekend",
+        ),
+        pytest.param(
+            (*FIRST, "AH 5 x", "BD 7", "EG 7", "AC 8", "FH 8"),
+            "BD EG AC FH",
+            id="Thursday's teams play on Sunday",
+        ),
+        pytest.param((*FIRST, "AC 7 p", "BD 7", "EG 7", "FH 8"), "BD EG FH", id="postponed"),
+        pytest.param(("AH -21", *FIRST, "AC 7", "BD 7", "EG 7"), "AC BD EG", id="overdue"),
+        pytest.param(
+            ("AB r1 x", "CD r1 x", "EF r1", "AC r2 x", "BD r2 x", "EG r2 x", "AD r3", "BC r3"),
+            "AD BC",
+            id="numbered rounds, with a match left behind",
+        ),
+        pytest.param(("AB ? x", "AC ?", "BD ?", "AD ?", "EF ?"), "AC BD EF", id="only an order"),
+    ],
+)
+def test_the_calendar_gives_the_next_round(lines, expected):
+    assert chosen(*lines) == (expected, "listed")
+
+
+def test_fixtures_without_a_calendar_are_not_passed_off_as_a_round():
+    assert chosen(*FIRST, "AC ? g", "BD ? g", "AH -7") == ("AH AC BD", "last")
+    teams, order = chosen(*FIRST, *(f"{pair} ? g" for pair in ("AC", "AD", "AE", "BD", "FH")))
+    assert order == "unknown"
+    assert len({*teams} - {" "}) == len(teams.replace(" ", "")) >= 4
+    assert chosen(*FIRST)[0] == ""
+
+
+@pytest.mark.parametrize(
+    ("file", "day", "title", "count"),
+    [
+        ("seasons/premier-league/2023-24.csv", "2024-01-01", "30 Dec – 2 Jan", 10),
+        ("competitions/worldcup/2022.json", "2022-11-29", "29 Nov – 2 Dec", 16),
+        ("competitions/uefa/cl-2024-25.txt", "2025-04-10", "Quarter-finals, 15–16 Apr", 4),
+        ("pyramid/sco.1/2023-24.csv", "2024-04-20", "27–28 Apr", 6),
+    ],
+)
+def test_real_calendars(data, file, day, title, count):
+    preview = round_preview(runin.forecast(data / file, as_of=day, runs=100).simulation)
+    assert (round_title(preview), len(preview.matches)) == (title, count)
+
+
+def test_a_second_leg_gives_the_first_and_the_favourite(data):
+    result = runin.forecast(
+        data / "competitions/uefa/cl-2024-25.txt", as_of="2025-04-10", runs=2000
+    )
+    preview = round_preview(result.simulation)
+    (madrid,) = (each for each in preview.matches if each.match.home.startswith("Real Madrid"))
+    through = result.rounds.loc[madrid.match.away, "Semi-finals"]
+    assert match_line(preview, madrid) == f"First leg 0–3 · Arsenal {through:.0%} to go through"
+
+
+def test_the_figures_agree_with_pinning_the_results():
+    result, team = runin.forecast("demo"), "Redmarsh United"
+    preview = round_preview(result.simulation)
+    guide = cheering_guide(preview, None, result.simulation.teams.index(team))
+
+    def pinned(results):
+        pins = {fixture[:2]: outcome for fixture, outcome in results.items()}
+        return runin.forecast("demo", pins=pins, reuse=result)
+
+    fixture, game = next(iter(guide.games.items()))
+    for outcome, chance in zip(OUTCOMES, game.chances, strict=True):
+        after = pinned({fixture: outcome}).table.loc[team, "Title"]
+        assert chance.value == pytest.approx(after, abs=0.01)
+    best, worst = best_and_worst(guide, None)
+    assert best.chance.value > guide.chance.value > worst.chance.value
+    supposed = pinned(best.results)
+    assert supposed.table.loc[team, "Title"] == best.chance.value
+    fixtures = [each.match.fixture for each in preview.matches]
+    assert [each.match.fixture for each in round_preview(supposed.simulation).matches] == fixtures
+    idle = [each for each in fixtures if {team, "Port Averley"}.isdisjoint(each)]
+    assert {cheer_for(guide, each) for each in idle} == {HARDLY_MATTERS}
