@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+
+from runin.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -12,7 +13,8 @@ Progress = Callable[[float], None]
 """A callback that receives the share of the work done, and may raise `Cancelled` to stop it."""
 
 # Beyond two threads, numpy's short calls queue for the interpreter lock.
-THREADS = min(os.cpu_count() or 1, 2)
+THREADS = 2
+CORES_VARIABLE = "RUNIN_CORES"
 
 
 class Cancelled(Exception):
@@ -28,12 +30,24 @@ def part_of(progress: Progress, index: int, count: int) -> Progress:
     return lambda share: progress((index + share) / count)
 
 
+def allowed_cores() -> int:
+    """Count the cores that this process may run on, up to any limit that the user has set."""
+    has_affinity = hasattr(os, "sched_getaffinity")
+    cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
+    limit = os.environ.get(CORES_VARIABLE, "").strip() or str(cores)
+    if not limit.isdecimal() or not int(limit):
+        raise InputError(f'{CORES_VARIABLE} must be a whole number from 1 up, not "{limit}".')
+    return min(cores, int(limit))
+
+
 def in_parallel(
-    work: Callable[[Item], Result], items: Iterable[Item], threads: int = THREADS
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int
 ) -> list[Result]:
     """Map `work` over `items`, keeping their order. The first error abandons the rest."""
     items = list(items)
     if threads == 1 or len(items) < 2:
         return [work(item) for item in items]
+    from concurrent.futures import ThreadPoolExecutor
+
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(work, items))

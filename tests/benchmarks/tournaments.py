@@ -87,9 +87,9 @@ def works_on(setup):
     second_round = setup.rules.main_knockout.rounds[1]
 
     def pinned(**pins):
-        return simulate(replace(setup, scenario=Scenario(**pins)), reuse=forecast, threads=1)
+        return simulate(replace(setup, scenario=Scenario(**pins)), reuse=forecast)
 
-    works = {"whole": lambda _: simulate(replace(setup, seed=next(SEEDS)), threads=1)}
+    works = {"whole": lambda _: simulate(replace(setup, seed=next(SEEDS)))}
     if matches:
         works["a pinned score"] = lambda n: pinned(edits=(Edit(matches[n].fixture, (2, 0)),))
         works["a pinned outcome"] = lambda n: pinned(edits=(Edit(matches[n].fixture, "away"),))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from runin.analysis.clinching.proofs import Proofs, proofs_of
 from runin.analysis.events.condition_parser import parse_question
 from runin.analysis.events.conditions import Question
-from runin.analysis.events.event_chance import EventChance, counted_batches, event_chance
+from runin.analysis.events.event_chance import EventChance, event_chance
 from runin.analysis.events.question_terms import QuestionTerms
 from runin.api import checks
 from runin.api.keyword_advice import advising
@@ -19,7 +19,7 @@ from runin.api.result import Result
 from runin.progress import Progress, no_progress
 from runin.report.text.event_sentences import answer_sentence, count_sentence
 from runin.simulation.forecast import Forecast
-from runin.simulation.run import batches, simulate
+from runin.simulation.run import simulate
 from runin.simulation.setup import Setup
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def chance_for(
         question = _question(that, given, setup)
         # Neither the proofs nor the model's notes depend on the number of runs.
         brief = simulate(replace(setup, runs=1))
-        answer = event_chance(question, batches(setup, progress), lambda: proofs_of(brief))
+        answer = event_chance(question, setup, lambda: proofs_of(brief), progress)
     return _result(request, brief, answer)
 
 
@@ -94,7 +94,7 @@ def chance_in(
 ) -> ChanceResult:
     """Count the seasons of a forecast that has been made."""
     question = _question(that, given, forecast.setup)
-    return _result(request, forecast, event_chance(question, counted_batches(forecast), prove))
+    return _result(request, forecast, event_chance(question, forecast, prove))
 
 
 def _question(that: object, given: object, setup: Setup) -> Question:

@@ -1,62 +1,62 @@
 """Counts the places, points, zones and ties with which the simulated seasons ended."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from runin.arrays import IntArray
 from runin.competition.rules import Zone
-from runin.competition.season import Season
 from runin.competition.slots import LoserOf
 from runin.competition.stages import KnockoutStage
 from runin.simulation.simulated_seasons import SimulatedSeasons
 from runin.simulation.tally import tally
 
 
+@dataclass
 class ForecastCounts:
-    """Running totals over batches, each with a row per team."""
+    """The counts of one batch or the sum of several, each with a row per team."""
 
-    def __init__(self, season: Season, zones: tuple[Zone, ...]) -> None:
-        team_count = len(season.teams)
-        self.ties: dict[str, IntArray] = {}  # By stage, as `PlayedKnockout.counts`.
-        self._zones = zones
-        self.positions = np.zeros((team_count, season.place_count), np.int64)
-        self.in_zones = np.zeros((team_count, len(zones)), np.int64)
-        self.points = np.zeros((team_count, 0), np.int64)
-        self.least_points = 0  # The total that the first column of `points` stands for.
+    positions: IntArray
+    in_zones: IntArray
+    points: IntArray
+    least_points: int  # The total that the first column of `points` stands for.
+    ties: dict[str, IntArray]  # By stage, as `PlayedKnockout.counts`.
 
-    def add(self, batch: SimulatedSeasons) -> None:
-        self._make_room(int(batch.points.min()), int(batch.points.max()))
-        team_count, totals = self.points.shape
-        place_count = self.positions.shape[1]
-        # One pass counts points and places together.
-        joint = np.zeros((team_count, totals, place_count), np.int64)
-        dtype = np.min_scalar_type(joint[0].size)
-        for counts, points, places in zip(joint, batch.points, batch.places, strict=True):
-            cells = (points - self.least_points).astype(dtype)
-            cells *= place_count
-            cells += places
-            counts.ravel()[:] = tally(cells, counts.size)
-        positions = joint.sum(axis=1)
-        self.points += joint.sum(axis=2)
-        self.positions += positions
-        for name, played in batch.knockouts.items():
-            self.ties[name] = self.ties.get(name, 0) + played.counts
-        for column, zone in enumerate(self._zones):
-            if zone.round is not None and (stage := batch.rules.title_knockout):
-                counts = batch.knockouts[stage.name].counts
-                self.in_zones[:, column] += reaching_counts(stage, counts, zone.round)
-            elif batch.goes_by_place(zone):
-                first, last = zone.places
-                self.in_zones[:, column] += positions[:, first - 1 : last].sum(axis=1)
-            else:
-                self.in_zones[:, column] += [np.count_nonzero(row) for row in batch.in_zone(zone)]
+    def __add__(self, other: "ForecastCounts") -> "ForecastCounts":
+        least = min(self.least_points, other.least_points)
+        end = max(each.least_points + each.points.shape[1] for each in (self, other))
+        points = np.zeros((len(self.points), end - least), np.int64)
+        for each in self, other:
+            points[:, each.least_points - least :][:, : each.points.shape[1]] += each.points
+        ties = {name: counts + other.ties[name] for name, counts in self.ties.items()}
+        return ForecastCounts(
+            self.positions + other.positions, self.in_zones + other.in_zones, points, least, ties
+        )
 
-    def _make_room(self, least: int, most: int) -> None:
-        if not self.points.size:
-            self.least_points = least
-        before = max(self.least_points - least, 0)
-        after = max(most + 1 - self.least_points - self.points.shape[1], 0)
-        self.points = np.pad(self.points, ((0, 0), (before, after)))
-        self.least_points -= before
+
+def counts_of(zones: tuple[Zone, ...], batch: SimulatedSeasons) -> ForecastCounts:
+    least, place_count = int(batch.points.min()), batch.season.place_count
+    # One pass counts points and places together.
+    shape = len(batch.points), int(batch.points.max()) - least + 1, place_count
+    joint = np.zeros(shape, np.int64)
+    dtype = np.min_scalar_type(joint[0].size)
+    for counts, points, places in zip(joint, batch.points, batch.places, strict=True):
+        cells = (points - least).astype(dtype)
+        cells *= place_count
+        cells += places
+        counts.ravel()[:] = tally(cells, counts.size)
+    positions = joint.sum(axis=1)
+    ties = {name: played.counts for name, played in batch.knockouts.items()}
+    in_zones = np.zeros((len(joint), len(zones)), np.int64)
+    for column, zone in enumerate(zones):
+        if zone.round is not None and (stage := batch.rules.title_knockout):
+            in_zones[:, column] = reaching_counts(stage, ties[stage.name], zone.round)
+        elif batch.goes_by_place(zone):
+            first, last = zone.places
+            in_zones[:, column] = positions[:, first - 1 : last].sum(axis=1)
+        else:
+            in_zones[:, column] = [np.count_nonzero(row) for row in batch.in_zone(zone)]
+    return ForecastCounts(positions, in_zones, joint.sum(axis=2), least, ties)
 
 
 def reaching_counts(stage: KnockoutStage, counts: IntArray, round_index: int) -> IntArray:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from runin.arrays import IntArray
 from runin.errors import InputError
-from runin.progress import Progress
+from runin.progress import Progress, allowed_cores
 from runin.simulation.knockout_stage import KnockoutInputs, play_knockout
 from runin.simulation.plan import Plan
 from runin.simulation.random_streams import RandomStreams
@@ -32,7 +32,7 @@ def play_batch(
 ) -> SimulatedSeasons:
     """Simulate `size` seasons. `reuse` supplies unchanged matches and never affects the result."""
     season, rules, fit = plan.season, plan.rules, plan.fit
-    threads = threads if size >= _SEASONS_WORTH_THREADS else 1
+    threads = min(threads, allowed_cores()) if size >= _SEASONS_WORTH_THREADS else 1
     length = block_length(fit, size, plan.longest_block)
     layout = streams, size, length, season.teams
     if (

@@ -1,44 +1,52 @@
 """Simulates a setup in batches of seasons, and counts them into a forecast."""
 
-from collections.abc import Iterator
-from functools import cache
+import time
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
 from runin.competition.zones import zones_for
 from runin.progress import THREADS, Progress, no_progress, part_of
 from runin.simulation.forecast import Forecast
-from runin.simulation.forecast_counts import ForecastCounts
-from runin.simulation.plan import plan_for
+from runin.simulation.forecast_counts import counts_of
+from runin.simulation.plan import Plan, plan_for
 from runin.simulation.play_batch import play_batch
 from runin.simulation.random_streams import RandomStreams
 from runin.simulation.setup import Setup
 from runin.simulation.simulated_seasons import SimulatedSeasons
 from runin.standings.season_at_cutoff import possible_after_split
 from runin.standings.table import league_table
+from runin.work_sharing import share_out
 
 _BATCH_SEASONS = 102_400
 _BATCH_BYTES = 150_000_000
 
 
+class _Addable(Protocol):
+    def __add__(self, other: Self, /) -> Self: ...
+
+
+Counts = TypeVar("Counts", bound=_Addable)
+
+
+class _Batch(NamedTuple):
+    streams: RandomStreams
+    size: int
+
+
 def simulate(
-    setup: Setup,
-    progress: Progress = no_progress,
-    reuse: Forecast | None = None,
-    threads: int = THREADS,
+    setup: Setup, progress: Progress = no_progress, reuse: Forecast | None = None
 ) -> Forecast:
     """Simulate the rest of the season.
 
-    Neither `reuse`, which makes a small change quick, nor `threads` affects the result.
+    Neither `reuse`, which makes a small change quick, nor the number of cores affects the result.
     """
     zones = zones_for(setup.rules, setup.season)
-    counts = ForecastCounts(setup.season, zones)
-    played = batches(setup, progress, reuse.sample if reuse else None, threads)
-    sample = next(played)
-    counts.add(sample)
-    for batch in played:
-        counts.add(batch)
-        del batch  # This frees it before the next batch is allocated.
+    sample, counts = add_up_batches(
+        setup, partial(counts_of, zones), progress, reuse.sample if reuse else None
+    )
     ranked = sample.season, setup.rules, sample.outcome_pins
     is_same_table = reuse and (reuse.season, reuse.setup.rules, reuse.sample.outcome_pins) == ranked
     return Forecast(
@@ -56,27 +64,65 @@ def simulate(
     )
 
 
-def batches(
+def add_up_batches(
     setup: Setup,
+    count: Callable[[SimulatedSeasons], Counts],
     progress: Progress = no_progress,
     reuse: SimulatedSeasons | None = None,
-    threads: int = THREADS,
+    first: SimulatedSeasons | None = None,
+) -> tuple[SimulatedSeasons, Counts]:
+    """Return the first batch, and the sum of what `count` gives for each batch in turn.
+
+    A long run uses every core, so `count` and its results must be picklable. `first` is the first
+    batch, if it has been played.
+    """
+    plan, due = plan_for(setup), _batches_of(setup)
+    start = time.thread_time()
+    first = first or _play(plan, due[0], part_of(progress, 0, len(due)), THREADS, reuse)
+    total = count(first)
+
+    def add(counts: Counts) -> None:
+        nonlocal total
+        total += counts
+
+    share_out(
+        partial(_play_and_count, count, plan),
+        due[1:],
+        add,
+        lambda share: progress((1 + share * (len(due) - 1)) / len(due)),
+        seconds_each=time.thread_time() - start,
+    )
+    progress(1)
+    return first, total
+
+
+def batches(
+    setup: Setup, progress: Progress = no_progress, reuse: SimulatedSeasons | None = None
 ) -> Iterator[SimulatedSeasons]:
     """Yield the setup's simulated seasons a batch at a time, so that memory stays bounded."""
-    _raise_mmap_threshold()
-    plan, size = plan_for(setup), _batch_size(setup)
-    starts = range(0, setup.runs, size)
-    for number, start in enumerate(starts):
-        progress(number / len(starts))
-        yield play_batch(
-            plan,
-            RandomStreams(setup.seed, number),
-            min(size, setup.runs - start),
-            progress=part_of(progress, number, len(starts)),
-            threads=threads,
-            reuse=reuse,
-        )
+    plan, due = plan_for(setup), _batches_of(setup)
+    for batch in due:
+        report = part_of(progress, batch.streams.batch, len(due))
+        yield _play(plan, batch, report, THREADS, reuse)
     progress(1)
+
+
+def _play_and_count(
+    count: Callable[[SimulatedSeasons], Counts], plan: Plan, batch: _Batch, progress: Progress
+) -> Counts:
+    return count(_play(plan, batch, progress, 1, None))
+
+
+def _play(
+    plan: Plan,
+    batch: _Batch,
+    progress: Progress,
+    threads: int,
+    reuse: SimulatedSeasons | None,
+) -> SimulatedSeasons:
+    _raise_mmap_threshold()
+    progress(0)
+    return play_batch(plan, *batch, progress=progress, threads=threads, reuse=reuse)
 
 
 @cache
@@ -85,8 +131,12 @@ def _raise_mmap_threshold() -> None:
     np.empty(32_000_000, np.uint8)
 
 
-def _batch_size(setup: Setup) -> int:
-    """Size a batch without regard to results or what-ifs, which must not move random numbers."""
+def _batches_of(setup: Setup) -> list[_Batch]:
+    """Size the batches without regard to results or what-ifs, which must not move random numbers."""
     season = setup.season
     matches = len(season.table_matches) + 2 * len(possible_after_split(season, setup.rules))
-    return min(_BATCH_SEASONS, _BATCH_BYTES // (3 * matches // 2 + 8 * len(season.teams)))
+    size = min(_BATCH_SEASONS, _BATCH_BYTES // (3 * matches // 2 + 8 * len(season.teams)))
+    return [
+        _Batch(RandomStreams(setup.seed, number), min(size, setup.runs - start))
+        for number, start in enumerate(range(0, setup.runs, size))
+    ]

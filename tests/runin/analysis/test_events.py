@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from runin.analysis.clinching.proofs import proofs_of
 from runin.analysis.events.condition_parser import parse_condition, parse_question
 from runin.analysis.events.conditions import Condition, Subject
-from runin.analysis.events.event_chance import counted_batches, event_chance
+from runin.analysis.events.event_chance import event_chance
 from runin.analysis.events.predicates import MEASURES, RELATIONS, Above, Threshold
 from runin.analysis.events.question_terms import QuestionTerms
 from runin.analysis.round_chances import rounds_rows
@@ -51,7 +51,7 @@ def forecast_of(rules=DOUBLE, runs=400, **more):
 def ask(forecast, that, given=()):
     that = [that] if isinstance(that, str) else that
     question = parse_question(that, given, QuestionTerms(forecast.setup))
-    return event_chance(question, counted_batches(forecast), lambda: proofs_of(forecast))
+    return event_chance(question, forecast, lambda: proofs_of(forecast))
 
 
 @cache
@@ -134,9 +134,7 @@ def test_rounds_and_zones_equal_the_forecasts_own(name, results):
     terms = QuestionTerms(forecast.setup)
 
     def chance(text):
-        return event_chance(
-            parse_question([text], [], terms), [forecast.sample], lambda: proofs
-        ).chance
+        return event_chance(parse_question([text], [], terms), forecast, lambda: proofs).chance
 
     for row in rounds_rows(forecast, stage, proofs):
         assert {each: chance(f"{row.team}: reaches {each}") for each in row.reaches} == row.reaches

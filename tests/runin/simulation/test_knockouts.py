@@ -269,8 +269,10 @@ def test_the_number_of_ties_that_each_team_wins_agrees_with_the_reference(name):
 
 
 @pytest.mark.parametrize("name", ["world cup", "league phase", "small cup"])
-def test_threads_change_nothing(name):
+def test_threads_change_nothing(name, monkeypatch):
     setup = replace(setup_of(FORMATS[name], FORMATS[name].fixtures), model=ModelSettings())
-    one, several = (simulate(setup, threads=threads) for threads in (1, 3))
+    several = simulate(setup)
+    monkeypatch.setenv("RUNIN_CORES", "1")
+    one = simulate(setup)
     assert np.array_equal(one.position_counts, several.position_counts)
     assert np.array_equal([*one.tie_counts.values()], [*several.tie_counts.values()])

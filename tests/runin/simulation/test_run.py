@@ -61,12 +61,13 @@ def test_position_chances_match_exact_enumeration():
     assert forecast.position_chances == pytest.approx(exact, abs=0.003)
 
 
-def test_the_thread_count_changes_nothing_and_the_seed_does():
+def test_the_thread_count_changes_nothing_and_the_seed_does(monkeypatch):
     # Threads share the work only where head-to-head results come first.
     rules = league_rules(tiebreakers=(HeadToHead(("points", "goal_difference")), "goal_difference"))
     setup = replace(DEMO, runs=40_001, rules=rules)
-    one = simulate(setup, threads=1)
-    assert same(one, simulate(setup, threads=3))
+    one = simulate(setup)
+    monkeypatch.setenv("RUNIN_CORES", "1")
+    assert same(one, simulate(setup))
     assert not np.array_equal(one.position_counts, simulate(replace(setup, seed=2)).position_counts)
 
 
@@ -146,7 +147,7 @@ def test_a_long_run_reports_progress_and_stops_when_cancelled():
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        simulate(replace(DEMO, runs=10_000_000), progress, threads=1)
+        simulate(replace(DEMO, runs=10_000_000), progress)
     assert shares == sorted(shares)
     assert len(set(shares)) > 4
     assert shares[-1] < 0.02

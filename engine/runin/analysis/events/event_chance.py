@@ -1,7 +1,8 @@
 """Counts the simulated seasons that answer a question, and proves the answer where it can."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,8 @@ from runin.analysis.events.conditions import Condition, Question, all_hold, verd
 from runin.analysis.events.sampling_error import ClusterCounts
 from runin.progress import Progress, no_progress
 from runin.simulation.forecast import Forecast
-from runin.simulation.run import batches
+from runin.simulation.run import add_up_batches, batches
+from runin.simulation.setup import Setup
 from runin.simulation.simulated_seasons import SimulatedSeasons
 
 if TYPE_CHECKING:
@@ -38,15 +40,17 @@ def counted_batches(
 
 
 def event_chance(
-    question: Question, played: Iterable[SimulatedSeasons], prove: Callable[[], "Proofs"]
+    question: Question,
+    simulated: Forecast | Setup,
+    prove: Callable[[], "Proofs"],
+    progress: Progress = no_progress,
 ) -> EventChance:
-    """Answer a question from these batches. `prove` is called only if all seasons agree."""
-    counts, runs = ClusterCounts(), 0
-    for batch in played:
-        given = all_hold(question.given, batch)
-        counts.add(given & all_hold(question.that, batch), given, batch.rating_samples)
-        runs += batch.size
-        del batch  # This frees it before the next batch is allocated.
+    """Answer a question from every run. `prove` is called only if all seasons agree."""
+    setup, first = (
+        (simulated, None) if isinstance(simulated, Setup) else (simulated.setup, simulated.sample)
+    )
+    _, counts = add_up_batches(setup, partial(_counts_in, question), progress, first=first)
+    runs = setup.runs
     hits, seasons = counts.hits, counts.seasons
     if 0 < hits < seasons:
         chance = Chance(hits / seasons)
@@ -59,6 +63,11 @@ def event_chance(
     chance = proved_or_sampled(verdict_of_all([*verdicts.values()]), hits / seasons)
     never = next((each for each, verdict in verdicts.items() if verdict is False), None)
     return EventChance(question, runs, seasons, hits, chance, 0.0, never)
+
+
+def _counts_in(question: Question, batch: SimulatedSeasons) -> ClusterCounts:
+    given = all_hold(question.given, batch)
+    return ClusterCounts.of(given & all_hold(question.that, batch), given, batch.rating_samples)
 
 
 def _verdict_given(condition: Condition, question: Question, proofs: "Proofs") -> bool | None:

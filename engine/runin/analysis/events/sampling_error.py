@@ -7,6 +7,8 @@ in the ratings. That part is estimated and taken off: left in, it can more than 
 """
 
 import math
+import operator
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -20,32 +22,37 @@ FEWEST_SEASONS = 30  # With fewer, a share is too rough to quote and its spread 
 _LEAST_OF_BINOMIAL = 0.5
 
 
+@dataclass(frozen=True)
 class ClusterCounts:
-    """Running sums over batches, from which the share of hits and its error follow."""
+    """Sums over one batch or several, from which the share of hits and its error follow."""
 
-    def __init__(self) -> None:
-        self.hits = self.seasons = self._clusters = 0
-        # Both are 2 × 2, over the clusters' counts of hits and of seasons.
-        self._products, self._quadratic = np.zeros((2, 2)), np.zeros((2, 2))
+    hits: int
+    seasons: int
+    clusters: int
+    # Both are 2 × 2, over the clusters' counts of hits and of seasons.
+    products: FloatArray
+    quadratic: FloatArray
 
-    def add(self, hits: Flags, counted: Flags, samples: RatingSamples) -> None:
+    @classmethod
+    def of(cls, hits: Flags, counted: Flags, samples: RatingSamples) -> "ClusterCounts":
         starts = np.arange(0, len(hits), 2 * samples.block_length)
         counts = np.add.reduceat((hits, counted), starts, axis=1, dtype=np.int64)
-        self.hits += int(counts[0].sum())
-        self.seasons += int(counts[1].sum())
-        self._clusters += len(starts)
-        self._products += counts @ counts.T
-        self._quadratic += _quadratic_part(counts - counts.mean(axis=1, keepdims=True), samples)
+        quadratic = _quadratic_part(counts - counts.mean(axis=1, keepdims=True), samples)
+        hit_count, seasons = counts.sum(axis=1).tolist()
+        return cls(hit_count, seasons, len(starts), (counts @ counts.T).astype(float), quadratic)
+
+    def __add__(self, other: "ClusterCounts") -> "ClusterCounts":
+        return ClusterCounts(*map(operator.add, astuple(self), astuple(other)))
 
     @property
     def standard_error(self) -> float:
         share = self.hits / self.seasons
         binomial = share * (1 - share) / self.seasons
-        if not binomial or min(self.seasons, self._clusters) < FEWEST_SEASONS:
+        if not binomial or min(self.seasons, self.clusters) < FEWEST_SEASONS:
             return math.sqrt(binomial)
         residual = np.array([1, -share]) / self.seasons
-        whole = max(residual @ self._products @ residual, 0)
-        rest = whole - residual @ self._quadratic @ residual
+        whole = max(residual @ self.products @ residual, 0)
+        rest = whole - residual @ self.quadratic @ residual
         return math.sqrt(min(whole, max(rest, _LEAST_OF_BINOMIAL * binomial)))
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
 from runin.analysis.clinching.proofs import proofs_of
 from runin.analysis.events.conditions import Condition, Question
-from runin.analysis.events.event_chance import EventChance, counted_batches, event_chance
+from runin.analysis.events.event_chance import EventChance, event_chance
 from runin.analysis.events.question_terms import QuestionTerms
 from runin.errors import InputError
 from runin.progress import Cancelled
@@ -205,9 +205,7 @@ class AskDialog(Form):
         self._set_answer(None)
         self.job.start(
             lambda progress: event_chance(
-                question,
-                counted_batches(forecast, progress),
-                lambda: proofs or proofs_of(forecast, progress),
+                question, forecast, lambda: proofs or proofs_of(forecast, progress), progress
             )
         )
 

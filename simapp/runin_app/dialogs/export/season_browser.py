@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from runin.analysis.events.conditions import Condition, Question
-from runin.analysis.events.event_chance import EventChance, counted_batches, event_chance
+from runin.analysis.events.event_chance import EventChance, event_chance
 from runin.analysis.events.question_terms import QuestionTerms
 from runin.errors import InputError
 from runin.report.context import ReportContext
@@ -191,7 +191,7 @@ class SeasonBrowser(Form):
             return
         self.count_job.start(
             lambda progress: event_chance(
-                question, counted_batches(subject.forecast, progress), lambda: subject.proofs
+                question, subject.forecast, lambda: subject.proofs, progress
             )
         )
 

@@ -1,0 +1,132 @@
+"""Worker processes, which put the spare cores to long work for `work_sharing.share_out`.
+
+A worker is a new interpreter that reads pickles from one pipe and writes them to another. Unlike
+those of `multiprocessing`, it is never forked, never imports the user's script and opens no
+console. It ends when its pipes close, so it does not outlive a parent that is killed.
+"""
+
+import math
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from runin.progress import CORES_VARIABLE, Progress, allowed_cores, no_progress
+
+_BYTES_EACH = 400_000_000  # An interpreter and the largest batch, with room to spare.
+_CONTROL_GROUP = Path("/sys/fs/cgroup")
+_START = "import sys; sys.path[:] = sys.argv[1:]; from runin.workers import serve; serve()"
+_THREAD_LIMITS = CORES_VARIABLE, "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"
+
+
+class Workers:
+    """Up to `most` processes that take tasks by their numbers in `waiting`, and fill in `results`.
+
+    A worker that fails in any way puts its number back and ends. The caller then does that task
+    itself, and so meets any error in its own process.
+    """
+
+    def __init__(
+        self,
+        work: Callable[[Any, Progress], object],
+        tasks: Sequence[object],
+        waiting: deque[int],
+        results: dict[int, Any],
+        most: int,
+    ) -> None:
+        self._job, self._tasks, self._waiting = pickle.dumps(work), tasks, waiting
+        self._results = results
+        self._busy: set[subprocess.Popen[bytes]] = set()
+        self._is_stopped = False
+        if command := _command():
+            for _ in range(min(most, spare_cores())):
+                threading.Thread(target=self._feed_one, args=[command], daemon=True).start()
+
+    def stop(self) -> None:
+        """Kill the workers that are starting or working. The others are about to end."""
+        self._is_stopped = True
+        for process in list(self._busy):
+            process.kill()
+
+    def _feed_one(self, command: list[str]) -> None:
+        # An IndexError says that no task is left.
+        with (
+            suppress(IndexError, OSError, EOFError, pickle.UnpicklingError),
+            _launch(command) as process,
+        ):
+            self._ask(process, self._job)
+            while True:
+                number = self._waiting.popleft()
+                try:
+                    self._results[number] = self._ask(process, pickle.dumps(self._tasks[number]))
+                except Exception:
+                    self._waiting.appendleft(number)
+                    raise
+
+    def _ask(self, process: subprocess.Popen[bytes], request: bytes) -> object:
+        assert process.stdin and process.stdout
+        self._busy.add(process)
+        if self._is_stopped:  # It may have been passed over just before.
+            process.kill()
+        process.stdin.write(request)
+        process.stdin.flush()
+        reply = pickle.load(process.stdout)
+        self._busy.remove(process)
+        return reply
+
+
+def serve() -> None:
+    """Be a worker: read the work, say so, and then answer each task until the pipe closes."""
+    # A program with no console has no `sys.stdin` or `sys.stdout`, but it has the descriptors.
+    requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Nothing that is printed may get among the replies.
+    # No error may escape, as the bundle would show it in a box.
+    with suppress(Exception), replies:
+        work, reply = pickle.load(requests), None
+        while True:
+            pickle.dump(reply, replies)
+            replies.flush()
+            reply = work(pickle.load(requests), no_progress)
+
+
+def spare_cores() -> int:
+    """Count the workers that the cores and the free memory allow, within any container's limits."""
+    import psutil
+
+    cores, memory = allowed_cores(), psutil.virtual_memory().available
+    with suppress(OSError, ValueError):  # Each file is absent, or says "max", if there is no limit.
+        quota, period = map(int, (_CONTROL_GROUP / "cpu.max").read_text().split())
+        cores = min(cores, math.ceil(quota / period))
+    with suppress(OSError, ValueError):
+        limit = int((_CONTROL_GROUP / "memory.max").read_text())
+        memory = min(memory, limit - psutil.Process().memory_info().rss)
+    return max(min(cores - 1, memory // _BYTES_EACH), 0)
+
+
+def _command() -> list[str] | None:
+    """Return the command that starts a worker, or None inside a program that cannot be one."""
+    if getattr(sys, "frozen", False):
+        # A frozen program is its own interpreter. It names the argument that makes it `serve`.
+        argument = getattr(sys.modules["__main__"], "RUNIN_WORKER_ARGUMENT", None)
+        return [sys.executable, argument] if argument else None
+    is_python = Path(sys.executable or "").name.casefold().startswith("python")
+    return [sys.executable, "-c", _START, *map(str, sys.path)] if is_python else None
+
+
+def _launch(command: list[str]) -> subprocess.Popen[bytes]:
+    """Start a process outside the terminal's or console's reach, so that Ctrl+C is the parent's."""
+    return subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | dict.fromkeys(_THREAD_LIMITS, "1"),
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )

@@ -1,0 +1,202 @@
+"""Real worker processes, forced on work too short to deserve them."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+import psutil
+import pytest
+from msgspec.structs import replace
+
+import runin
+from runin import work_sharing, workers
+from runin.errors import InputError
+from runin.progress import Cancelled, allowed_cores, no_progress
+from runin.project.from_sources import open_sources
+from runin.simulation import run
+from runin.work_sharing import share_out
+from tests.runin import worker_tasks
+from tests.runin.report.competitions import project_of
+
+LONG_SCRIPT = """
+import os, sys
+print("begun", flush=True)
+import runin, runin.work_sharing, runin.workers
+runin.work_sharing.allowed_cores, runin.workers.spare_cores = lambda: 2, lambda: 1
+try:
+    runin.forecast("demo", runs=100_000_000)
+except KeyboardInterrupt:
+    sys.exit(130)
+"""
+
+
+@pytest.fixture
+def use_workers(monkeypatch):
+    """Return a function that sets the number of workers, and gives the list of their answers."""
+    ask, answers = workers.Workers._ask, []
+
+    def noting(*arguments):
+        answers.append(answer := ask(*arguments))
+        return answer
+
+    def use(count):
+        monkeypatch.setattr(work_sharing, "allowed_cores", lambda: count + 1)
+        monkeypatch.setattr(workers, "spare_cores", lambda: count)
+        answers.clear()
+        return answers
+
+    monkeypatch.setattr(work_sharing, "_SECONDS_WORTH_A_WORKER", 1e-9)
+    monkeypatch.setattr(workers.Workers, "_ask", noting)
+    yield use
+    wait_until(lambda: not workers_of(psutil.Process()))
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return found
+
+
+def is_running(process, code=""):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE and code in " ".join(process.cmdline())
+    except psutil.Error:
+        return False
+
+
+def workers_of(parent):
+    return [each for each in parent.children(recursive=True) if is_running(each, "serve()")]
+
+
+def holding_back(answers, count):
+    """Return a callback that stops the parent half-way until its workers have done some tasks."""
+
+    def progress(share):
+        if count and 0.3 < share < 0.5:
+            wait_until(lambda: any(answer is not None for answer in answers))
+
+    return progress
+
+
+def test_the_number_of_workers_changes_no_count(use_workers, monkeypatch):
+    monkeypatch.setattr(run, "_BATCH_SEASONS", 2048)
+    setup, found = project_of("groups", 6, runs=20_001).setup(), []
+    for count in range(3):
+        forecast = run.simulate(setup, holding_back(use_workers(count), count))
+        arrays = forecast.position_counts, forecast.point_counts, forecast.point_totals
+        arrays += forecast.zone_counts, *forecast.tie_counts.values()
+        found.append([each.tolist() for each in arrays])
+        assert set(forecast.point_counts.sum(axis=1)) == {20_001}
+    assert found[0] == found[1] == found[2]
+
+
+def test_nor_does_it_change_the_chance_of_an_event(use_workers, monkeypatch):
+    monkeypatch.setattr(run, "_BATCH_SEASONS", 2048)
+    first, *_ = open_sources(["demo"]).season.teams
+    ask = partial(runin.chance, "demo", f"{first}: place <= 10", "any: points >= 80", runs=20_001)
+    found = [ask(progress=holding_back(use_workers(count), count)) for count in range(3)]
+    assert len({(each.hits, each.seasons, round(each.standard_error, 12)) for each in found}) == 1
+    assert 0 < found[0].hits < found[0].seasons < 20_001
+
+
+@pytest.mark.parametrize("mishap", ["nothing", "print", "exit", "error", "hang"])
+def test_every_task_is_done_in_order_whatever_befalls_a_worker(use_workers, tmp_path, mishap):
+    use_workers(2)
+    work = partial(worker_tasks.square, os.getpid(), tmp_path / "reached", mishap)
+    squares, shares = [], []
+    share_out(work, range(12), squares.append, shares.append, seconds_each=1)
+    assert squares == [number**2 for number in range(12)]
+    assert shares == sorted(shares)
+    assert shares[-1] <= 1
+
+
+@pytest.mark.parametrize("error", [Cancelled, KeyboardInterrupt, InputError])
+def test_an_error_stops_busy_workers(use_workers, tmp_path, error):
+    use_workers(2)
+
+    def progress(share):
+        assert workers_of(psutil.Process())
+        raise error("Stop.")
+
+    work = partial(worker_tasks.square, os.getpid(), tmp_path / "reached", "hang")
+    with pytest.raises(error):
+        share_out(work, range(12), print, progress, seconds_each=1)
+
+
+def test_work_goes_on_where_no_process_can_start(use_workers, monkeypatch, tmp_path):
+    use_workers(2)
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
+    (tmp_path / "reached").touch()
+    work, squares = partial(worker_tasks.square, os.getpid(), tmp_path / "reached", ""), []
+    share_out(work, range(4), squares.append, no_progress, seconds_each=1)
+    assert squares == [0, 1, 4, 9]
+
+
+@pytest.mark.parametrize("ending", ["kill", "interrupt"][: 1 if os.name == "nt" else 2])
+def test_a_script_with_no_main_guard_runs_once_and_leaves_no_worker(tmp_path, ending):
+    (script := tmp_path / "script.py").write_text(LONG_SCRIPT)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen([sys.executable, script], start_new_session=True, **pipes) as parent:
+        try:
+            started = wait_until(lambda: workers_of(psutil.Process(parent.pid)))
+            wait_until(lambda: started[-1].cpu_times().user > 0.3)
+            if ending == "interrupt":
+                os.killpg(parent.pid, signal.SIGINT)
+                assert parent.wait(30) == 130
+        finally:
+            parent.kill()
+        assert parent.stdout.read() == "begun\n"
+    wait_until(lambda: not any(map(is_running, started)))
+
+
+def test_a_short_run_does_not_even_import_the_workers():
+    code = (
+        "import sys; from runin_app.cli import main; main(['forecast', 'demo', '--runs', '200000']);"
+        "sys.exit(bool({'runin.workers', 'psutil'} & {*sys.modules}))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
+def test_only_python_or_a_frozen_program_that_offers_is_started(monkeypatch):
+    monkeypatch.setattr(sys, "executable", "qgis")
+    assert workers._command() is None
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    assert workers._command() is None
+    monkeypatch.setattr(sys.modules["__main__"], "RUNIN_WORKER_ARGUMENT", "-w", raising=False)
+    assert workers._command() == ["qgis", "-w"]
+
+
+def test_the_bundles_start_serves_when_asked():
+    start = Path(__file__).parents[2] / ".bundle" / "start.py"
+    done = subprocess.run([sys.executable, start, "--worker"], input=b"", capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+@pytest.mark.parametrize(
+    ("cpu", "memory", "spare"),
+    [("max 100000", "max", 3), ("150000 100000", "max", 1), ("max 100000", "300000000", 0)],
+)
+def test_a_containers_limits_cap_the_workers(monkeypatch, tmp_path, cpu, memory, spare):
+    (tmp_path / "cpu.max").write_text(cpu + "\n")
+    (tmp_path / "memory.max").write_text(memory + "\n")
+    monkeypatch.setattr(workers, "_CONTROL_GROUP", tmp_path)
+    monkeypatch.setattr(workers, "allowed_cores", lambda: 4)
+    assert workers.spare_cores() == spare
+
+
+def test_the_user_can_limit_the_cores(monkeypatch):
+    monkeypatch.delenv("RUNIN_CORES", raising=False)
+    every = allowed_cores()
+    for limit, cores in (" 1 ", 1), ("", every), ("9999", every):
+        monkeypatch.setenv("RUNIN_CORES", limit)
+        assert allowed_cores() == cores
+    for limit in "0", "-1", "two":
+        monkeypatch.setenv("RUNIN_CORES", limit)
+        with pytest.raises(InputError, match="RUNIN_CORES must be a whole number"):
+            run.simulate(replace(open_sources(["demo"]).setup(), runs=10))
