@@ -21,7 +21,7 @@ def view_commands(header: Header) -> list[Command]:
     def move_cut_off(name: str, steps: int, shortcut: str) -> Command:
         return Command(
             f"cut.{name.lower()}",
-            f"&{name} cut-off",
+            f"&{name} forecast date",
             "View",
             lambda _: header.cut_off.step(steps),
             shortcut,
