@@ -13,7 +13,7 @@ from runin.files import atomic_write, user_folder
 
 
 class _Marked(msgspec.Struct):
-    provider: str = FOOTBALL_JSON.id  # A file that is kept just as it came is openfootball's.
+    provider: str = FOOTBALL_JSON.id  # Only its files are kept just as they came.
 
 
 def cache_folder() -> Path:

@@ -81,8 +81,11 @@ async def _download(
             saved = f"is the copy downloaded on {long_date(saved_on(main.file))}"
             notes.append(f"{competition.label(year)} {saved}: {main.problem}.")
         else:
-            failed = (a for a in main.answers if a.problem and not isinstance(a.problem, Missing))
-            notes += [f"{each.provider.title} was passed over: {each.problem}." for each in failed]
+            notes += [
+                f"{provider.title} was passed over: {problem}."
+                for provider, _, _, problem in main.answers
+                if problem and (provider.needs_key or not isinstance(problem, Missing))
+            ]
         earlier = range(year - EARLIER_SEASONS, year) if competition.kind == "league" else ()
         wanted = [*((competition, each) for each in earlier), *_evidence_for(competition, year)]
         others = await _supporting(sources, wanted, done)

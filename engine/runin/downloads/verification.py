@@ -53,8 +53,7 @@ def read_reply(reply: bytes, provider: Provider, competition: Competition, year:
         text = reply.decode("utf-8-sig").strip()
         if text == "[]":  # OpenLigaDB's answer for a season that it lacks.
             raise Missing("the source does not have that season")
-        is_json = text.startswith(("{", "["))
-        if is_json:
+        if text.startswith(("{", "[")):
             now = dt.datetime.now(dt.UTC)
             text = json.dumps(json.loads(text, object_hook=lambda each: with_live_score(each, now)))
         elif provider != OPENFOOTBALL or text.startswith("<"):
@@ -70,7 +69,7 @@ def read_reply(reply: bytes, provider: Provider, competition: Competition, year:
     if (stated := years_in(title)) and competition.edition(stated[0]) != year:
         raise Unavailable(f"the reply was of another season, {competition.label(stated[0])}")
     _hold_to_dates(entries, competition, year, log)
-    if not (is_json and provider in (FOOTBALL_JSON, OPENFOOTBALL)) or log.warnings:
+    if provider != FOOTBALL_JSON or log.warnings:
         title = f"{without_years(title) or competition.title} {competition.label(year)}"
         is_estimated = any(note.endswith(MINUTE_ESTIMATED) for note in log.notes)
         reply = season_json(title, entries, provider, is_estimated)

@@ -22,6 +22,7 @@ from runin.project.source_identity import respelt_clubs
 from runin.readers.read import read_sources
 from runin.readers.read_options import Reading, ReadOptions
 from runin.readers.teams.normalise import club_key
+from runin.readers.values.season_labels import years_in
 from runin.report.cells import date_text
 
 
@@ -47,8 +48,9 @@ def refreshed(project: Project, progress: Progress = no_progress) -> Reloaded:
     if project.origin.download is None:
         raise InputError("This league was not downloaded, so there is nothing to refresh.")
     league = find_competition(project.origin.download)
-    year = league.edition(int(project.season.label[:4]))
-    fetched = download(league, str(year), progress=progress)
+    label = project.season.label
+    season = str(league.edition(years[0])) if (years := years_in(label)) else label
+    fetched = download(league, season, progress=progress)
     refusal = f"{league.title} was not refreshed"
     if fetched.problem:
         # The cached copy may be older than the results that a saved project holds.

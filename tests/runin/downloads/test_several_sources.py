@@ -3,6 +3,7 @@
 import asyncio
 import datetime as dt
 import json
+import re
 import shutil
 
 import pytest
@@ -18,10 +19,13 @@ from runin.downloads.season_download import download
 from runin.downloads.verification import read_reply
 from runin.downloads.web_client import Unavailable
 from runin.errors import InputError
+from runin.progress import no_progress
 from runin.project.from_download import refreshed
+from runin.project.missing_evidence import downloaded, most_helpful, with_missing
 from runin.project.results import with_result
 from runin.readers.read import read_text
 from runin.readers.read_options import ReadOptions
+from runin_app.cli import main
 from tests.openfootball import (
     EVERY_SOURCE,
     football_data,
@@ -239,6 +243,21 @@ def test_a_match_in_play_is_a_live_score_and_no_result(server, path, keys, state
     assert any("1 match is in play" in note for note in project.notes)
 
 
+def test_kicks_are_taken_out_of_a_second_leg_that_was_not_level():
+    """Liverpool 0-1 Paris Saint-Germain in March 2025, and 1-4 on penalties."""
+    parts = {"fullTime": (1, 5), "regularTime": (0, 1), "extraTime": (0, 0), "penalties": (1, 4)}
+    score = {part: {"home": home, "away": away} for part, (home, away) in parts.items()}
+    page = football_data(2025, 4, status="FINISHED", score=score)
+    match = read_text(page.decode(), ReadOptions()).season.results[-1]
+    assert (match.score, match.shoot_out) == ((0, 1), (1, 4))
+
+
+def test_older_openligadb_files_start_their_keys_with_capitals():
+    page = openligadb(2025, 7, goals=GOALS).decode()
+    older = re.sub(r'"[a-z](?=\w*":)', lambda found: found[0].upper(), page)
+    assert read_text(older, ReadOptions()).season == read_text(page, ReadOptions()).season
+
+
 def test_a_download_takes_a_missing_minute_from_the_clock():
     kick_off = dt.datetime.now(dt.UTC) - dt.timedelta(minutes=20)
     year = GERMANY.years(kick_off.date())[0]
@@ -258,6 +277,13 @@ def test_a_world_cup_comes_with_the_internationals(server, data):
     assert (project.rules.name, project.season.results) == ("world-cup", [])
     assert {*project.season.teams} <= {team for each in project.evidence for team in each.teams}
     assert "Mart Jürisoo" in project.origin.credit
+    assert project.origin.providers == ("openfootball", "internationals")
+
+    from_file = runin.read(data / "competitions/worldcup/2026-before.json")
+    missing = most_helpful(from_file)._replace(year=2026)
+    files = downloaded(missing, no_progress)
+    added = with_missing(from_file, missing.kind, files, no_progress).project
+    assert (added.evidence, added.origin.providers) == (project.evidence, ("internationals",))
 
 
 def test_a_european_cup_comes_with_its_clubs_leagues_and_its_last_seasons(server, data):
@@ -288,6 +314,18 @@ def test_downloading_works_inside_a_running_event_loop(server):
         return runin.download("de.1", 2025)
 
     assert len(asyncio.run(in_a_notebook()).season.results) == 4
+
+
+def test_the_command_lists_competitions_and_each_sources_answer(server, capsys):
+    server.pages |= {LIGA: openligadb(2025, 6), TEXT: 500}
+    assert main(["download", "--list", "germany", "--json"]) == 0
+    listed = json.loads(capsys.readouterr().out)["competitions"]
+    assert [each["code"] for each in listed] == ["de.1", "de.2", "de.3"]
+    assert main(["download", "de.1", "2025", "--json"]) == 0
+    printed = capsys.readouterr()
+    found = json.loads(printed.out)
+    assert [each["results"] for each in found["sources"]] == [None, 4, 6, 4]
+    assert found["source"] == "openligadb" and OPENLIGADB.credit in printed.err
 
 
 def test_a_mirror_turns_the_other_sources_off(monkeypatch):

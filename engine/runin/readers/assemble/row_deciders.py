@@ -23,8 +23,9 @@ Scores = Sequence[Score | None]
 def scores_and_deciders(scores: Scores, body: TableBody) -> tuple[Scores, list[Decider]]:
     """Return each score with its extra time and without its kicks, and how the match ended."""
     kicks = map_distinct(_shoot_out, _pairs(body, "kicks"))
-    scores = map_distinct(_without_kicks, scores, kicks)
-    extra, at_90 = _extra_goals(scores, body), _pairs(body, "at_90")
+    at_90 = _pairs(body, "at_90")
+    scores = map_distinct(_without_kicks, scores, kicks, at_90, _pairs(body, "extra_time"))
+    extra = _extra_goals(scores, body)
     if any(extra) and not any(at_90):
         scores, at_90 = _with_extra_time(scores, extra)
     flags = map_distinct(_is_flagged, _cells(body, "extra_time"), _cells(body, "duration"))
@@ -75,12 +76,15 @@ def _shoot_out(kicks: Score | None) -> Score | None:
     return kicks if kicks and kicks[0] != kicks[1] and sum(kicks) >= FEWEST_KICKS else None
 
 
-def _without_kicks(score: Score | None, kicks: Score | None) -> Score | None:
+def _without_kicks(
+    score: Score | None, kicks: Score | None, at_90: Score | None, extra: Score | None
+) -> Score | None:
     """Subtract a shoot-out's kicks from a full-time score to which the source has added them."""
     if score and kicks and (rest := _less(score, kicks)):
         # Only a second leg can go to kicks when it is not level, and then it has few goals.
         is_added = rest[0] == rest[1] or min(kicks) >= 2
-        return rest if is_added else score
+        adds_up = at_90 and _less(rest, at_90) == (extra or (0, 0))
+        return rest if is_added or adds_up else score
     return score
 
 

@@ -22,7 +22,7 @@ from runin.readers.values.season_labels import years_in
 from runin.readers.vocabulary import squashed
 
 # A short list of records is told apart by one of these, as {"homeAway": "home", ...} is.
-LABEL_KEYS = ("homeAway", "home_away", "side", "qualifier", "resultName")
+LABEL_KEYS = ("homeAway", "home_away", "side", "qualifier", "resultName", "ResultName")
 NAME_KEYS = ("name", "teamname", "nombre", "nome", "nom", "naam")
 TITLE_KEYS = ("name", "title", "competition.name", "league.name", "competition", "league")
 MAX_DEPTH = 6

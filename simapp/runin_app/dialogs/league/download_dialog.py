@@ -241,7 +241,7 @@ class KeyDialog(Form):
         self.problem = Label(tone="bad", wrap=True)
         box, self.save_button = self.buttons("Save")
         self.lay_out(about, self.key, self.problem, box)
-        self.setMinimumWidth(520)
+        self.resize(540, self.heightForWidth(540))
         self.key.setFocus()
 
     def accept(self) -> None:
