@@ -2,6 +2,7 @@
 
 import io
 import random
+from dataclasses import replace
 from functools import cache
 from itertools import combinations, permutations
 from xml.etree import ElementTree
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from msgspec import structs
 from PIL import Image
 
 import runin
@@ -101,6 +103,17 @@ def test_no_text_is_too_small_or_leaves_the_card_or_touches_another(name, shape)
         assert not list(faults(card)), kind
         assert "<0.1%" not in words(card)
         assert card.headline in alt_text(card) and len(alt_text(card)) <= LONGEST
+
+
+def test_a_sources_credit_is_printed_whole_beside_live_scores_and_what_ifs():
+    credit = "Football data provided by the Football-Data.org API"
+    live = {(m.home, m.away): "1-0@60" for m in demo().simulation.season.remaining[:6]}
+    project = runin.forecast("demo", runs=200, pins=live).project
+    shown = context_of(project)
+    setup = structs.replace(shown.forecast.setup, credit=credit)
+    shown = replace(shown, forecast=replace(shown.forecast, setup=setup))
+    card = build_card(shown, CardSpec("round"), HouseStyle("The Northern Football Gazette"))
+    assert f"Data: {credit} · 6 in play" in " ".join(words(card)) and not list(faults(card))
 
 
 def test_a_very_long_headline_and_credit_stay_on_the_card():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
 from runin.competition.rules import Zone
-from runin.grammar import listed
+from runin.grammar import MOST_LISTED, listed
 from runin.report.cards.subject import Subject
 from runin.report.text.headline import NECK_AND_NECK, starts_level
 from runin.report.text.knockout_sentences import prize_phrase
@@ -20,10 +20,12 @@ def race_headline(subject: Subject, zone: Zone) -> str:
     if starts_level(subject.forecast):
         return "Every team starts level"
     chances, aim = subject.chances(zone), prize(subject, zone)
-    order = sorted(chances, key=lambda team: (-chances[team].value, not chances[team].proved))
+    order = [subject.forecast.teams[each] for each in subject.forecast.order]
+    order.sort(key=lambda team: -chances[team].value)
     sure = [team for team in order if chances[team] == CERTAIN]
     if not (contenders := [team for team in order if not chances[team].proved]):
-        return settled_headline(subject, zone, sure)
+        is_crowd = zone.wanted and len(sure) > MOST_LISTED
+        return f"The race for {aim} is over" if is_crowd else settled_headline(subject, zone, sure)
     names, values = list(map(subject.short, contenders)), [chances[t].value for t in contenders]
     places = max(round(sum(values)), 1)
     if not zone.wanted:

@@ -210,7 +210,7 @@ def changes_story(subject: Subject) -> Story:
     moves = replace(changes, moves=moves).by_team()[:most]
     if not moves:
         story = race_story(subject)  # The race as it stands is then the only picture.
-        quiet = f"Little has changed since {changes.since}"
+        quiet = f"{f'{zone.name}: little' if zone else 'Little'} has changed since {changes.since}"
         return story._replace(headline=quiet) if changes.since else story
     first, largest = moves[0], max(abs(move.difference) for move in moves) or 1
     aim = zone_phrase(first.zone) if first.zone.round is None else ""

@@ -23,6 +23,7 @@ from runin.report.cards.card_content import (
     Tag,
 )
 from runin.report.cards.card_headlines import goal, prize, race_headline
+from runin.report.cards.league_cards import table_story
 from runin.report.cards.subject import Subject
 from runin.report.knockout_rows import BracketTie, bracket_ties, score_text
 from runin.report.text.headline import NECK_AND_NECK
@@ -182,10 +183,9 @@ def bracket_story(subject: Subject) -> Story:
     while not _fits(rounds, most):
         del rounds[0]
     if all(tie.awaits_draw for tie in rounds[0]):
-        raise InputError(
-            f"The draw for {round_phrase(rounds[0][0].round)} has not been made, so there is no "
-            "bracket. A table card shows the chance of each round."
-        )
+        if stage.decides_title:  # Any pairing would be invented, so show the chance of each round.
+            return table_story(subject)._replace(chosen=subject.showing())
+        raise InputError(f"The draw for {round_phrase(rounds[0][0].round)} has not been made.")
     team, chance = final.winners[0]
     name, trophy = subject.short(team), prize_phrase(forecast.setup.rules, stage)
     winner = KeyFigure(

@@ -1,0 +1,143 @@
+"""The sheet for the clubhouse wall: the table with its chances, the results and the fixtures."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
+from runin.analysis.round_preview import round_preview
+from runin.competition.match import Match
+from runin.competition.rules import Zone
+from runin.grammar import day_and_month
+from runin.report.cards.card_content import Entry, Field, Listing, Shade, Story, Tag
+from runin.report.cards.card_headlines import goal, race_headline
+from runin.report.cards.league_cards import table_columns
+from runin.report.cards.subject import Subject
+from runin.report.knockout_rows import score_text
+from runin.report.projection import ProjectedRow, projected_rows
+from runin.report.text.numbers import format_chance
+
+_TALLEST_TABLE = 24  # With more rows than this, tables stand side by side.
+_MOST_CUP_TEAMS, _MOST_CHANCES, _MOST_FAVOURITES = 24, 3, 4
+_FEWEST_MATCHES, _MOST_MATCHES = 5, 12
+_FAINT = 0.01
+
+
+def wall_story(subject: Subject) -> Story:
+    """Build the sheet. Its last row of panels holds the matches, and the others the tables."""
+    forecast, aim = subject.forecast, subject.context.aim
+    rows = projected_rows(forecast, subject.context.proofs)
+    is_knockout = aim.round is not None and not forecast.season.without_knockouts.remaining
+    tables = [[_rounds(subject, rows)]] if is_knockout else _tables(subject, rows)
+    chances = subject.chances(aim)
+    favourites = sorted(chances, key=lambda team: -chances[team].value)[:_MOST_FAVOURITES]
+    figures = ", ".join(
+        f"{subject.short(team)} {format_chance(chances[team], 0)}"
+        for team in favourites
+        if chances[team].value >= _FAINT
+    )
+    subtitle = f"Chance of {goal(subject, aim)}: {figures}" if subject.doubt(aim) else ""
+    most = min(max(len(rows) // 2, _FEWEST_MATCHES), _MOST_MATCHES)
+    matches = [each for each in (_results(subject, most), _fixtures(subject, most)) if each.rows]
+    return Story(race_headline(subject, aim), subtitle, [*tables, matches], subject.showing())
+
+
+def _tables(subject: Subject, rows: Sequence[ProjectedRow]) -> list[list[Listing]]:
+    """List each group as it stands, or cut a long table into parts that stand side by side."""
+    groups: dict[str, list[ProjectedRow]] = {}
+    for row in rows:
+        groups.setdefault(row.group, []).append(row)
+    parts = [(name, sorted(each, key=lambda row: row.place_now)) for name, each in groups.items()]
+    across = min(ceil((len(rows) + len(parts) - 1) / _TALLEST_TABLE), 3)
+    if len(parts) == 1:
+        (name, whole), step = parts[0], ceil(len(rows) / across)
+        parts = [(name, whole[start : start + step]) for start in range(0, len(whole), step)]
+    zones, most = subject.forecast.zones, _MOST_CHANCES if across == 1 else 1
+    first_round = [zone for zone in zones if zone.round][:1] * (len(groups) > 1)
+    tables = [
+        _table(subject, name, part, _telling(subject, first_round or zones, part, most), across)
+        for name, part in parts
+    ]
+    return [tables[start : start + across] for start in range(0, len(tables), across)]
+
+
+def _telling(
+    subject: Subject, zones: Sequence[Zone], rows: Sequence[ProjectedRow], most: int
+) -> list[Zone]:
+    """Choose the title and the last danger if there is room, and then the zones most in doubt."""
+
+    def doubt(zone: Zone) -> float:
+        chances = (row.zones[subject.forecast.zones.index(zone)].value for row in rows)
+        return sum(each * (1 - each) for each in chances)
+
+    ends = [subject.context.aim, *[zone for zone in zones if not zone.wanted][-1:]] * (most > 1)
+    ranked = sorted(zones, key=lambda zone: (zone not in ends, -doubt(zone)))
+    return [zone for zone in zones if zone in ranked[:most]]
+
+
+def _table(
+    subject: Subject, name: str, rows: Sequence[ProjectedRow], zones: Sequence[Zone], across: int
+) -> Listing:
+    columns = table_columns(subject)
+    record = {"P": columns["Played"], "GD": columns["GD"]} if across < 3 else {}
+    entries: list[list[Entry]] = [
+        [
+            str(row.place_now),
+            subject.name(row.team, True),
+            *(entry(row) for entry in record.values()),
+            Tag(str(row.standing.points)),
+            *_shades(subject, row, zones),
+        ]
+        for row in rows
+    ]
+    figures = (Field(title, "right") for title in (*record, "Pts"))
+    fields = [Field(align="right"), Field(name, "left"), *figures]
+    return Listing([*fields, *(Field(zone.name) for zone in zones)], entries)
+
+
+def _rounds(subject: Subject, rows: Sequence[ProjectedRow]) -> Listing:
+    """List the teams that may go furthest in a knockout, with their chances of its last rounds."""
+    zones = [zone for zone in subject.forecast.zones if zone.round]
+    reaches = [subject.chances(zone) for zone in reversed(zones)]
+    ranked = sorted(rows, key=lambda row: [-each[row.team].value for each in reaches])
+    alive = sum(reaches[0][row.team] != IMPOSSIBLE for row in rows)
+    shown, zones = ranked[: min(max(alive, 8), _MOST_CUP_TEAMS)], zones[-4:]
+    title = f"The likeliest {len(shown)} of {alive} teams left" * (alive > len(shown))
+    entries = [[subject.name(row.team, True), *_shades(subject, row, zones)] for row in shown]
+    return Listing([Field(title, "left"), *(Field(zone.name) for zone in zones)], entries)
+
+
+def _shades(subject: Subject, row: ProjectedRow, zones: Sequence[Zone]) -> list[Entry]:
+    def shade(chance: Chance) -> Shade:
+        text = {CERTAIN: "✓", IMPOSSIBLE: "–"}.get(chance) or format_chance(chance, 0)
+        return Shade(text, chance.value, "ink")
+
+    return [shade(row.zones[subject.forecast.zones.index(zone)]) for zone in zones]
+
+
+def _results(subject: Subject, most: int) -> Listing:
+    results = subject.forecast.setup.season.results[-most:]
+    return _matches(subject, "Latest results", results)
+
+
+def _fixtures(subject: Subject, most: int) -> Listing:
+    found = round_preview(subject.forecast, subject.context.proofs, subject.progress)
+    matches = [each.match for each in found.matches if each.is_supposed or not each.match.played]
+    title = "Among the matches left" if found.order == "unknown" else "Next fixtures"
+    if len(matches) > most:
+        title += f": {most} of {len(matches)}"
+    return _matches(subject, title, matches[:most])
+
+
+def _matches(subject: Subject, title: str, matches: Sequence[Match]) -> Listing:
+    days = [day_and_month(match.date) if match.date else "" for match in matches]
+    rows: list[list[Entry]] = [
+        [
+            "" if number and day == days[number - 1] else day,
+            subject.name(match.home),
+            Tag(score_text(match)) if match.played else "v",
+            subject.name(match.away),
+        ]
+        for number, (match, day) in enumerate(zip(matches, days, strict=True))
+    ]
+    fields = [Field(align="left"), Field(align="right"), Field(), Field(align="left")]
+    return Listing(fields, rows, title=title)
