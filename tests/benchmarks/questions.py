@@ -11,11 +11,13 @@ from tests.benchmarks.timing import fastest
 # isort: split
 from msgspec.structs import replace
 
+from runin.analysis.clinching.permutations import permutations
 from runin.analysis.clinching.proofs import prove
 from runin.analysis.importance import important_games
 from runin.analysis.team_outlook import team_outlook
 from runin.analysis.timeline import forecast_rounds, round_ends
 from runin.project.from_sources import open_sources
+from runin.report.round_report import RoundReport
 from runin.simulation.run import simulate
 from runin.standings.season_at_cutoff import season_at
 
@@ -48,6 +50,18 @@ def time_answers(project):
     )
 
 
+def time_round(project, stops):
+    """Time one team's whole round, and every race's permutations near the end."""
+    forecasts = [simulate(replace(project.setup(), seed=seed)) for seed in range(REPEATS)]
+    team = forecasts[0].teams[forecasts[0].order[1]]
+    (seconds,) = fastest(lambda n: RoundReport(forecasts[n], None, team).record(), repeats=REPEATS)
+    print(f"A team's round, with its best and worst results: {1000 * seconds:.0f} ms")
+    for stop in stops[-3:-1]:
+        forecast = simulate(replace(project, cut=stop.cutoff).setup())
+        (seconds,) = fastest(lambda _, late=forecast: permutations(late), repeats=REPEATS)
+        print(f"Permutations with {len(forecast.season.remaining)} left: {1000 * seconds:.0f} ms")
+
+
 def time_timeline(project, stops):
     (seconds,) = fastest(
         lambda seed: list(
@@ -63,4 +77,5 @@ if __name__ == "__main__":
     ends = round_ends(opened.season, opened.rules)
     time_proofs(opened, ends)
     time_answers(opened)
+    time_round(opened, ends)
     time_timeline(opened, ends)

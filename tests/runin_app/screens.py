@@ -76,6 +76,9 @@ def _resume(view, title, stopped):
     elif title == "Timeline" and stopped:
         view._asked = None
         view.invalidate()
+    elif title == "This round":
+        view.matches.box.cancel()
+        view._say_hint()
     elif title == "Matches":
         view.fixtures.box.cancel()
         view.hint.clear()

@@ -80,8 +80,8 @@ def _rounds(matches: list[Match]) -> list[list[Match]]:
         if matches[0].round is not None and not matches[0].knockout:
             return [list(same) for _, same in groupby(matches, lambda match: match.round)]
         waiting = [match for match in matches if not match.played]
-        first = {team: match for match in reversed(waiting) for team in match.pair}
-        return [[match for match in waiting if first[match.home] is first[match.away] is match]]
+        soonest = {team: match for match in reversed(waiting) for team in match.pair}
+        return [[m for m in waiting if soonest[m.home] is soonest[m.away] is m]]
     dates = [match.date.toordinal() for match in matches if match.date]
     new_days = (n for n in range(1, len(dates)) if dates[n] != dates[n - 1])
     edges = sorted({0, *new_days, *breaks_within_days(matches), len(matches)})

@@ -28,9 +28,7 @@ def test_a_last_day_is_printed_and_exported(tmp_path, capsys):
         "Home,Away,Score\nAsh,Box,1-0\nElm,Oak,3-0\nAsh,Elm,0-0\nBox,Oak,1-1\nAsh,Oak,\nBox,Elm,\n"
     )
     options = ["--rules", "generic", "--meetings", "1", "--zone", "title", "--runs", "500"]
-    assert (
-        main(["round", str(source), *options, "--out", str(out), "--table", "who-needs-what"]) == 0
-    )
+    assert main(["round", str(source), *options, "--out", str(out), "--table", "permutations"]) == 0
     printed = " ".join(capsys.readouterr().out.split())
     rows = list(csv.DictReader(out.read_text("utf-8-sig").splitlines()))
     assert [row["Team"] for row in rows] == ["Elm", "Ash", "Box", "Oak"]

@@ -7,6 +7,8 @@ Cells = NDArray[np.bool_]
 Box = tuple[tuple[int, ...], ...]
 """The indices that a box holds on each axis of the grid."""
 
+_SPARE = 3  # About this many boxes may turn out not to be needed.
+
 
 def cover(wanted: Cells, allowed: Cells, most: int) -> list[Box] | None:
     """Cover the wanted cells with boxes of allowed ones, the largest first.
@@ -19,7 +21,7 @@ def cover(wanted: Cells, allowed: Cells, most: int) -> list[Box] | None:
         freedom += allowed.sum(axis, np.int8, keepdims=True)
     left, boxes = wanted.copy(), list[Box]()
     while left.any():
-        if len(boxes) > 2 * most:
+        if len(boxes) > most + _SPARE:
             return None
         start = np.unravel_index(np.where(left, freedom, 127).argmin(), left.shape)
         boxes.append(_grown([[int(index)] for index in start], allowed, left))

@@ -144,7 +144,7 @@ class _Writer:
         """Return each result as a team and a predicate, and then the other clauses."""
         count, margins = way.tie_break or (0, ())
         by_match = {each.match[0]: each for each in margins if each.match and count == len(margins)}
-        results = []
+        results, names_rival = [], len(margins) > 1
         for fixture in self.found.left:
             outcomes, margin = way.results.get(fixture, ()), by_match.get(fixture)
             if margin and (pin := self.found.pinned.get(fixture)):
@@ -152,7 +152,7 @@ class _Writer:
             if margin and len(outcomes) == 1:
                 count, margins = count - 1, tuple(each for each in margins if each is not margin)
                 team, result = self._result(fixture, outcomes, margin[:2])
-                results.append((team, f"{result} {self._by(margin)}"))
+                results.append((team, f"{result} {self._by(margin, names_rival)}"))
             elif outcomes:
                 results.append(self._result(fixture, outcomes))
         rest = self._tie_break(TieBreak(count, margins)) if margins else []
@@ -193,7 +193,7 @@ class _Writer:
             where += f" (meeting {fixture.meeting})" * is_same_ground
         return team, f"{before_opponent} {self.names[other]}{where}"
 
-    def _by(self, margin: Margin) -> str:
+    def _by(self, margin: Margin, names_rival: bool) -> str:
         """Word the margin that one match must have, as in "by 3 or more"."""
         assert margin.match is not None
         _, is_wide, level = margin.match
@@ -202,6 +202,8 @@ class _Writer:
         if not isinstance(margin.if_level, str):
             return said
         tie = f"{_rule(margin.if_level)} will decide"
+        if names_rival:
+            tie += f" whether {self.names[margin.team]} finish above {self.names[margin.rival]}"
         if level == 1:
             return f"by 2 or more (by 1, {tie})" if is_wide else f"by just 1 (and {tie})"
         return f"{said} (by exactly {level}, {tie})"

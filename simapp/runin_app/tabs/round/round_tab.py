@@ -44,11 +44,6 @@ class Scores(NamedTuple):
     rows: list[RaceRow]
 
 
-class Story(NamedTuple):
-    headline: str
-    sections: list[Section]
-
-
 class RoundView(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -71,8 +66,8 @@ class RoundView(View):
         body = row((left, 44), (self.table, 31), (self.story, 25), gap=theme.MARGIN)
         self.setLayout(column(top, Rule(), (body, 1), gap=4))
 
-        self.job.partly_ready.connect(self._show_scores)
-        self.job.ready.connect(self._show_story)
+        self.job.partly_ready.connect(self._show_part)
+        self.job.ready.connect(self.story.show_sections)
         self.matches.pinned.connect(self._pin)
         self.matches.box.opened.connect(partial(self.hint.show_message, SCORE_HINT, "muted"))
         self.matches.box.closed.connect(self._say_hint)
@@ -98,6 +93,12 @@ class RoundView(View):
         if self.job.busy:  # What was left here is of another team or another forecast.
             self._clear()
 
+    def _show_part(self, part: Scores | str) -> None:
+        if isinstance(part, str):
+            self.headline.setText(part)
+        else:
+            self._show_scores(part)
+
     def _show_scores(self, scores: Scores) -> None:
         self.report = report = scores.report
         self.matches.empty_text = NOTHING_LEFT
@@ -111,10 +112,6 @@ class RoundView(View):
         preview = self.report.preview if self.report else None
         hint = words.UNKNOWN_ORDER if preview and preview.order == "unknown" else HINT
         self.hint.show_message(hint if preview and preview.matches else "", "muted")
-
-    def _show_story(self, story: Story) -> None:
-        self.headline.setText(story.headline)
-        self.story.show_sections(story.sections)
 
     def _pin(self, fixture: Fixture, pin: Pin | None) -> None:
         self.document.select_team(self.document.team)  # Even if another now becomes favourite.
@@ -169,12 +166,13 @@ def _work_out(
     team: str,
     zone: Zone,
     progress: Progress,
-    publish: Callable[[Scores], None],
-) -> Story:
+    publish: Callable[[Scores | str], None],
+) -> list[Section]:
+    """Publish the matches and the table, then the headline, and return the rest of the words."""
     report = RoundReport(forecast, proofs, team, zone, progress)
     guide = report.guide
     assert guide is not None
     publish(Scores(report, match_lines(guide), race_rows(guide, baseline, proofs)))
     is_supposed = forecast.setup.scenario.goes_beyond_live_scores
-    headline = "What-if: " * is_supposed + words.guide_sentence(guide, report.extremes)
-    return Story(headline, sections_of(report))
+    publish("What-if: " * is_supposed + words.guide_sentence(guide, report.extremes))
+    return sections_of(report)

@@ -49,7 +49,8 @@ TEAM = r"T\d"
 RESULT = re.compile(
     rf"(?:(they|{TEAM}) )?({'|'.join(VERBS)})(?: ({TEAM}))?( at home| away)?"
     r"(?: by (?:(\d+) or more|(?:no more than|just) (\d+))"
-    r"(?: \((?:by (?:exactly )?(\d+), |(and) )[^)]*\))?)?"
+    r"(?: \((?:by (?:exactly )?(\d+), |(and) )[^)T]*"
+    rf"(?:({TEAM}) finish above ({TEAM}))?\))?)?"
 )
 ABOVE = re.compile(rf"({TEAM}) finish above ({TEAM}) on ([a-z' -]+?)(?: \(now ([^;]+); ([^)]+)\))?")
 
@@ -81,14 +82,14 @@ class Ending:
         """Judge each clause. None is split inside brackets, or within "by 3 or more"."""
         subject = None
         for clause in filter(None, re.split(rf"(?:{separators}) (?!more)(?![^(]*\))", text)):
-            if "finish above" in clause:
+            if ABOVE.fullmatch(clause):
                 yield self.above(clause)
             else:
                 named, *rest = RESULT.fullmatch(clause).groups()
                 subject = team if named == "they" else named or subject
                 yield self.result(found, subject, *rest)
 
-    def result(self, found, team, verb, opponent, ground, least, most, level, is_level_at_most):
+    def result(self, found, team, verb, opponent, ground, least, most, level, is_at_most, *pair):
         (match,) = (
             m.with_first(team)
             for m in self.left
@@ -99,18 +100,16 @@ class Ending:
         margin = abs(match.score[0] - match.score[1])
         if "WDL"[OUTCOMES.index(match.outcome)] not in VERBS[verb]:
             return False
-        if margin == int(level or (is_level_at_most and most) or -1):  # The next rule decides.
-            level_pairs = {
+        if margin == int(level or (is_at_most and most) or -1):  # The next rule decides.
+            lone = (way.tie_break.margins for way in found.ways if way.tie_break)
+            pairs = [
                 each[:2]
-                for way in found.ways
-                for each in (way.tie_break.margins if way.tie_break else ())
-                if each.match
-                and {*each.match[0][:2]} == {*match.pair}
-                and each.match[2] == margin
+                for each, *others in lone
+                if not others and each.match and {*each.match[0][:2]} == {*match.pair}
+                if each.match[2] == margin
                 and self.rows[each.team].points == self.rows[each.rival].points
-            }
-            # Where two ways name the same margin against different rivals, each is held to it.
-            return any(self.is_above(*pair) for pair in level_pairs)
+            ]
+            return any(self.is_above(*each) for each in ([pair] if pair[0] else pairs))
         return int(least or 0) <= margin <= int(most or 99)
 
     def above(self, clause):
