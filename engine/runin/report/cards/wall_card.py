@@ -18,7 +18,7 @@ from runin.report.text.numbers import format_chance
 
 _TALLEST_TABLE = 24  # With more rows than this, tables stand side by side.
 _MOST_CUP_TEAMS, _MOST_CHANCES, _MOST_FAVOURITES = 24, 3, 4
-_FEWEST_MATCHES, _MOST_MATCHES = 5, 12
+_FEWEST_MATCHES, _MOST_MATCHES, _MATCHES_IF_CROWDED = 5, 18, 12
 _FAINT = 0.01
 
 
@@ -36,7 +36,9 @@ def wall_story(subject: Subject) -> Story:
         if chances[team].value >= _FAINT
     )
     subtitle = f"Chance of {goal(subject, aim)}: {figures}" if subject.doubt(aim) else ""
-    most = min(max(len(rows) // 2, _FEWEST_MATCHES), _MOST_MATCHES)
+    most = max(sum(len(table.rows) for row in tables for table in row) // 2, _FEWEST_MATCHES)
+    if most > _MOST_MATCHES or len(tables) > 2:
+        most = min(most, _MATCHES_IF_CROWDED)
     matches = [each for each in (_results(subject, most), _fixtures(subject, most)) if each.rows]
     return Story(race_headline(subject, aim), subtitle, [*tables, matches], subject.showing())
 
@@ -51,26 +53,24 @@ def _tables(subject: Subject, rows: Sequence[ProjectedRow]) -> list[list[Listing
     if len(parts) == 1:
         (name, whole), step = parts[0], ceil(len(rows) / across)
         parts = [(name, whole[start : start + step]) for start in range(0, len(whole), step)]
-    zones, most = subject.forecast.zones, _MOST_CHANCES if across == 1 else 1
-    first_round = [zone for zone in zones if zone.round][:1] * (len(groups) > 1)
+    most, is_grouped = _MOST_CHANCES if across == 1 else 1, len(groups) > 1
     tables = [
-        _table(subject, name, part, _telling(subject, first_round or zones, part, most), across)
+        _table(subject, name, part, _telling(subject, rows if is_grouped else part, most), across)
         for name, part in parts
     ]
     return [tables[start : start + across] for start in range(0, len(tables), across)]
 
 
-def _telling(
-    subject: Subject, zones: Sequence[Zone], rows: Sequence[ProjectedRow], most: int
-) -> list[Zone]:
+def _telling(subject: Subject, rows: Sequence[ProjectedRow], most: int) -> list[Zone]:
     """Choose the title and the last danger if there is room, and then the zones most in doubt."""
+    zones = subject.forecast.zones
 
     def doubt(zone: Zone) -> float:
-        chances = (row.zones[subject.forecast.zones.index(zone)].value for row in rows)
+        chances = (row.zones[zones.index(zone)].value for row in rows)
         return sum(each * (1 - each) for each in chances)
 
     ends = [subject.context.aim, *[zone for zone in zones if not zone.wanted][-1:]] * (most > 1)
-    ranked = sorted(zones, key=lambda zone: (zone not in ends, -doubt(zone)))
+    ranked = sorted(zones, key=lambda zone: (zone not in ends, bool(zone.round), -doubt(zone)))
     return [zone for zone in zones if zone in ranked[:most]]
 
 
@@ -78,7 +78,7 @@ def _table(
     subject: Subject, name: str, rows: Sequence[ProjectedRow], zones: Sequence[Zone], across: int
 ) -> Listing:
     columns = table_columns(subject)
-    record = {"P": columns["Played"], "GD": columns["GD"]} if across < 3 else {}
+    record = dict([("P", columns["Played"]), ("GD", columns["GD"])][: 3 - across])
     entries: list[list[Entry]] = [
         [
             str(row.place_now),
