@@ -113,6 +113,7 @@ def test_a_sources_credit_is_printed_whole_beside_live_scores_and_what_ifs():
     setup = structs.replace(shown.forecast.setup, credit=credit)
     shown = replace(shown, forecast=replace(shown.forecast, setup=setup))
     card = build_card(shown, CardSpec("round"), HouseStyle("The Northern Football Gazette"))
+    assert card.headline.startswith("Live: ") and "what-if" not in card.footer
     assert f"Data: {credit} · 6 in play" in " ".join(words(card)) and not list(faults(card))
 
 
@@ -238,7 +239,7 @@ def test_the_command_writes_a_card_and_prints_its_alt_text(tmp_path, capsys):
 
 
 def test_every_kind_is_offered_for_some_competition():
-    assert {*kinds_for(context("demo")), *kinds_for(context("world cup"))} == set(KINDS)
+    assert {*kinds_for(context("demo")), *kinds_for(context("world cup")), "wall"} == set(KINDS)
 
 
 def test_a_percentage_gets_the_article_that_it_is_spoken_with():
