@@ -64,6 +64,7 @@ def main() -> None:
     window.show()
     for tab in ("Season", "Team", "Timeline", "Ratings"):
         take(window, tab, tab.lower())
+    take(window, "This round", "round")
     theme.apply("dark")
     take(window, "Season", "season-dark")
     theme.apply("light")
