@@ -87,7 +87,7 @@ def _draw_bracket(page: CardPage, bracket: Bracket, box: Box) -> None:
     exits: dict[str, Pair] = {}
     for column, (title, ties) in enumerate(bracket.rounds):
         left, pitch = box.left + column * (width + gap), (box.bottom - top) / len(ties)
-        right, row = left + width, min((pitch - 2) / 2, 0.42 * pitch + 1.5, 6 + width / 7)
+        right, row = left + width, min(0.4 * pitch + 1, 6 + width / 7)
         size = min(0.66 * row, width / 9, 17)
         page.write_in(Box(left, box.top, right, top - 3), title, page.style(_LABEL, "muted"))
         for number, tie in enumerate(ties):

@@ -41,10 +41,14 @@ def build_card(
     """Build the card, or raise `InputError` if the forecast has nothing for it to show."""
     story = KINDS[spec.kind].story(Subject(context, spec, progress))
     setup, report = context.forecast.setup, context.report((), looks_back=spec.kind == "timeline")
-    if not setup.scenario.is_empty:
+    facts = dict(report.about)
+    if setup.scenario.goes_beyond_live_scores:
         story = story._replace(headline=f"What-if: {story.headline}")
+    elif context.forecast.season.in_play:
+        story = story._replace(headline=f"Live: {story.headline}")
+        facts["What-ifs"] = []  # They are only the live scores, which are listed already.
     assumption = setup.rules.assumption
-    footer = [*reader_facts(report.about), *([f"Format: {assumption}"] if assumption else [])]
+    footer = [*reader_facts(facts), *([f"Format: {assumption}"] if assumption else [])]
     league = report.title.removesuffix(f", {assumption}")
     return Card(spec, style, league, story, " · ".join(footer), report.about)
 

@@ -56,6 +56,7 @@ def round_story(subject: Subject) -> Story:
     if len(kept) < len(matches):
         subtitle += f": {len(kept)} of {len(matches)} matches"
     subtitle += ". Each side’s chance, and the draw’s" * bool(found.open)
+    subtitle += ". Live goals in brackets" * any(each.match.in_play for each in kept)
     return Story(
         headline, subtitle, [[Listing([_RIGHT, Field(), _LEFT], rows)]], subject.showing(teams)
     )
