@@ -11,7 +11,7 @@ from runin.api import checks
 from runin.api.result import warn_of, writable
 from runin.competition.match import Fixture
 from runin.errors import InputError
-from runin.report.cards.card_spec import SHAPES, CardSpec, HouseStyle, Kind, Shape
+from runin.report.cards.card_spec import PAPERS, SHAPES, CardSpec, HouseStyle, Kind, Paper, Shape
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,6 +24,7 @@ class CardOptions(TypedDict, total=False):
 
     shape: Shape
     dark: bool
+    paper: Paper
     zone: str | None
     team: str | None  # The subject of a card about one team, and otherwise set in bold.
     teams: Iterable[str] | None
@@ -85,6 +86,7 @@ def card_choices(kind: object, options: CardOptions) -> tuple[CardSpec, HouseSty
     given = {name: value for name, value in options.items() if value is not None}
     chosen: Kind = checks.one_of("The kind of card", kind, get_args(Kind))
     heeded = {"shape", "dark", "headline", "credit", "logo", "team", *KINDS[chosen].choices}
+    heeded -= {"shape", "dark"} if chosen == "wall" else set()
     for name in sorted(given.keys() - heeded):
         raise InputError(f'A {chosen} card has no choice of "{name}".')
 
@@ -109,6 +111,7 @@ def card_choices(kind: object, options: CardOptions) -> tuple[CardSpec, HouseSty
         texts("columns"),
         text("headline"),
         checks.date("since", given["since"]) if "since" in given else None,
+        checks.one_of("paper", given.get("paper", "a4"), PAPERS),
     )
     logo = read_logo(checks.path("logo", given["logo"])) if "logo" in given else b""
     return spec, HouseStyle(text("credit"), logo)

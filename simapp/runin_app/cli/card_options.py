@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast, get_args
 
 from runin.errors import InputError
-from runin.report.cards.card_spec import SHAPES, CardSpec, HouseStyle, Kind
+from runin.report.cards.card_spec import PAPERS, SHAPES, CardSpec, HouseStyle, Kind
 
 if TYPE_CHECKING:
     from runin.api.card_api import CardOptions
 
-_DESIGN = ("shape", "dark", "teams", "columns", "match", "headline", "credit", "logo")
+_DESIGN = ("shape", "paper", "dark", "teams", "columns", "match", "headline", "credit", "logo")
 
 
 def add_card_options(parser: ArgumentParser) -> None:
@@ -18,6 +18,7 @@ def add_card_options(parser: ArgumentParser) -> None:
     kinds = get_args(Kind)
     add("--card", choices=kinds, metavar="KIND", help=f"a picture to post: {', '.join(kinds)}")
     add("--shape", choices=SHAPES, help="16:9 (the default), 1:1 or 4:5")
+    add("--paper", type=str.lower, choices=PAPERS, help="the page of --card wall; default a4")
     add("--dark", action="store_true", default=None, help="draw it on a dark background")
     add("--teams", type=_names, metavar="A,B", help="the teams to show")
     add("--columns", type=_names, metavar="A,B", help="the columns of a race or a table")

@@ -11,6 +11,7 @@ from PIL import Image
 from runin.export.drawing.card_page import LEADING, SMALLEST_TEXT, WIDTH, CardPage, fitted
 from runin.export.drawing.fonts import TextStyle
 from runin.export.drawing.panel_drawing import draw_panel
+from runin.export.drawing.wall_drawing import MARGIN, WallPage, draw_wall
 from runin.report.cards.card_content import Card, KeyFigures, Listing, Panel
 from runin.report.cards.card_spec import SHAPES
 from runin.report.charts.label_placement import Box
@@ -20,6 +21,8 @@ _KEY_FIGURES_WIDTH, _KEY_FIGURES_HEIGHT = 104, 56
 
 
 def card_figure(card: Card) -> CardPage:
+    if card.spec.kind == "wall":
+        return _wall_figure(card)
     across, down = SHAPES[card.spec.shape]
     page, is_wide = CardPage(WIDTH * down / across, card.spec.dark), across > down
     margin, gap = (12, 5) if is_wide else (16, 9)
@@ -30,7 +33,16 @@ def card_figure(card: Card) -> CardPage:
     return page
 
 
-def _draw_heading(page: CardPage, card: Card, box: Box, is_wide: bool) -> float:
+def _wall_figure(card: Card) -> CardPage:
+    page = WallPage(card.spec.paper)
+    box = Box(MARGIN, MARGIN, page.width - MARGIN, page.y - MARGIN)
+    top = _draw_heading(page, card, box, False, 1.35)
+    bottom = _draw_footer(page, card, box)
+    draw_wall(page, card.story.panels, box._replace(top=top + 4, bottom=bottom - 6))
+    return page
+
+
+def _draw_heading(page: CardPage, card: Card, box: Box, is_wide: bool, scale: float = 1) -> float:
     """Write the league, the headline and the subtitle, and return where they end."""
     if card.style.logo:
         box = box._replace(right=_draw_logo(page, card.style.logo, box, 28 if is_wide else 38) - 8)
@@ -43,7 +55,7 @@ def _draw_heading(page: CardPage, card: Card, box: Box, is_wide: bool) -> float:
         page.write_in(box._replace(top=top, bottom=end), text, shrunk, is_own=is_own)
         return end
 
-    label, title = (9, 18) if is_wide else (10.5, 23)
+    label, title = (9, 18) if is_wide else (10.5 * scale, 23 * scale)
     y = write(box.top, card.league, page.style(label, "accent", True), 0)
     # A headline may shrink by a fifth to stay on one line.
     style = page.style(title, bold=True)

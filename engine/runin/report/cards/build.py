@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from runin.analysis.round_chances import main_knockout
 from runin.progress import Progress, no_progress
-from runin.report.cards import league_cards, match_cards, team_cards
+from runin.report.cards import league_cards, match_cards, team_cards, wall_card
 from runin.report.cards.card_content import Card, Story
 from runin.report.cards.card_spec import CardSpec, HouseStyle, Kind
 from runin.report.cards.subject import Subject
@@ -29,6 +29,7 @@ KINDS: dict[Kind, CardKind] = {
     "match": CardKind("One match", match_cards.match_story, ("match",)),
     "timeline": CardKind("The race over time", league_cards.timeline_story, ("zone", "teams")),
     "run-in": CardKind("My run-in", team_cards.run_in_story, ("team", "zone")),
+    "wall": CardKind("Wall sheet", wall_card.wall_story, ("paper",)),
 }
 
 
@@ -63,6 +64,7 @@ def kinds_for(context: ReportContext) -> list[Kind]:
         "timeline": bool(forecast.setup.season.results),
         "round": bool(forecast.setup.season.remaining),
         "match": has_matches,
+        "wall": False,  # It is for printing, not posting.
         "run-in": has_matches or not forecast.setup.scenario.is_empty,
     }
     return [kind for kind in KINDS if suits.get(kind, True)]

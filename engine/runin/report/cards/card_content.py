@@ -62,6 +62,7 @@ class Listing:
     fields: Sequence[Field]
     rows: Sequence[Sequence[Entry]]
     breaks: Sequence[int] = ()  # The rows that follow a gap, or start a section.
+    title: str = ""  # On the wall sheet.
 
 
 class KeyFigure(NamedTuple):

@@ -8,11 +8,13 @@ from msgspec import Struct
 from runin.competition.match import Fixture
 
 Kind = Literal[
-    "race", "table", "changes", "round", "bracket", "team", "match", "timeline", "run-in"
+    "race", "table", "changes", "round", "bracket", "team", "match", "timeline", "run-in", "wall"
 ]
 Shape = Literal["wide", "square", "portrait"]
+Paper = Literal["a4", "letter"]
 
 SHAPES: dict[Shape, tuple[int, int]] = {"wide": (16, 9), "square": (1, 1), "portrait": (4, 5)}
+PAPERS: dict[Paper, tuple[float, float]] = {"a4": (595.28, 841.89), "letter": (612, 792)}  # Points.
 CARD_SUFFIXES = (".png", ".svg", ".pdf")
 
 
@@ -28,6 +30,7 @@ class CardSpec(Struct, frozen=True, omit_defaults=True):
     columns: tuple[str, ...] = ()  # By their headings.
     headline: str = ""
     since: dt.date | None = None  # The day that changes are measured from.
+    paper: Paper = "a4"  # Of the wall sheet, which has no shape and is never dark.
 
 
 class HouseStyle(Struct, frozen=True, omit_defaults=True):
