@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Signal
 from PySide6.QtGui import QContextMenuEvent, QShowEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from runin.report.content import Chart
 from runin_app import theme
@@ -12,6 +12,7 @@ from runin_app.charts.legend import Legend
 from runin_app.charts.plot import Plot
 from runin_app.widgets.buttons import link
 from runin_app.widgets.layout import column, row
+from runin_app.widgets.picture_menu import show_picture_menu
 from runin_app.widgets.plain_text import ElidedLabel, Label, tip
 
 
@@ -68,11 +69,5 @@ class ChartView(QWidget):
         self._offer(self.keep.mapToGlobal(self.keep.rect().bottomLeft()))
 
     def _offer(self, at: QPoint) -> None:
-        from runin_app.dialogs.export.chart_export import copy_chart, save_chart
-
         if (chart := self.chart) is not None:
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addAction("&Copy chart", lambda: copy_chart(self, self.chart or chart))
-            menu.addAction("&Save chart…", lambda: save_chart(self, self.chart or chart))
-            menu.popup(at)
+            show_picture_menu(self, at, lambda: self.chart or chart)
