@@ -47,8 +47,12 @@ def copy_picture(parent: QWidget, make: Callable[[Progress], Report]) -> None:
 def image_of(report: Report, progress: Progress, dots_per_inch: int = 200) -> QImage:
     from runin.export.image import render
 
+    return image_from(render(report, ".png", progress, dots_per_inch))
+
+
+def image_from(png: bytes) -> QImage:
     picture = QBuffer()
-    picture.setData(render(report, ".png", progress, dots_per_inch))
+    picture.setData(png)
     return QImageReader(picture).read()  # QImage.fromData would hold the interpreter lock.
 
 
