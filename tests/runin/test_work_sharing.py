@@ -157,7 +157,7 @@ def test_a_script_with_no_main_guard_runs_once_and_leaves_no_worker(tmp_path, en
 
 def test_a_short_run_does_not_even_import_the_workers():
     code = (
-        "import sys; from runin_app.cli import main; main(['forecast', 'demo', '--runs', '200000']);"
+        "import sys; from runin_app.cli import main; main(['forecast', 'demo', '--runs=200000']);"
         "sys.exit(bool({'runin.workers', 'psutil'} & {*sys.modules}))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0

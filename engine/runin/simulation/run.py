@@ -132,7 +132,7 @@ def _raise_mmap_threshold() -> None:
 
 
 def _batches_of(setup: Setup) -> list[_Batch]:
-    """Size the batches without regard to results or what-ifs, which must not move random numbers."""
+    """Size batches without regard to results or what-ifs, which must not move random numbers."""
     season = setup.season
     matches = len(season.table_matches) + 2 * len(possible_after_split(season, setup.rules))
     size = min(_BATCH_SEASONS, _BATCH_BYTES // (3 * matches // 2 + 8 * len(season.teams)))
