@@ -118,9 +118,8 @@ class Tour(Stopwatch):
         self.pin_directly(self.document.forecast.season.remaining[0].fixture)
         self.use_dialog("scenario.compare")
         self.undo_all()
-        self.each(
-            "Copying a picture", partial(self.window.run_command, "export.copy_season_picture")
-        )
+        grid = self.window.show_view("Season").grid
+        self.each("Copying a picture", partial(self.window.export_picture, grid, None, "copy"))
         for command in ("model.settings", "help.guide"):
             self.each(f"Opening {command}", partial(self.window.run_command, command))
             shown = (each for each in QApplication.topLevelWidgets() if each.isVisible())

@@ -1,6 +1,6 @@
 """Describes a table, a chart or a card in words, for a reader who cannot see the picture."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from runin.analysis.chance import Chance
@@ -23,6 +23,11 @@ def alt_text(content: Table | Chart | cards.Card, league: str = "") -> str:
         kind = "Table" if isinstance(content, Table) else "Chart"
         opening = [league, f"{kind}: {content.title}", content.caption]
         details = list(_table(content) if isinstance(content, Table) else _chart(content))
+    return summary_of(opening, details)
+
+
+def summary_of(opening: Sequence[str], details: Sequence[str]) -> str:
+    """Write the opening as sentences, and then as many of the details as fit."""
     text = " ".join(_sentence(each) for each in opening if each)
     for number, detail in enumerate(details):
         rest = f" And {len(details) - number} more."

@@ -11,6 +11,8 @@ from runin.errors import InputError
 from runin.grammar import day_and_month
 from runin.project.comparison import Since, usable_last_seen
 from runin.report.content import Table
+from runin.report.provenance import about_forecast
+from runin.report.report import About
 from runin.report.tables.change_tables import what_changed_table
 from runin.report.text.change_sentences import change_story, changes_headline
 from runin_app.state.document import Document
@@ -32,6 +34,7 @@ class ChangesDialog(Form):
         self._tracker, project = document.tracker, document.project
         self._moves: list[Change] = []
         setup, since = project.setup(), self._tracker.since
+        self._about = about_forecast(project.name, setup)
         self._choices: dict[str, Since | None] = {}
         if usable_last_seen(project):
             self._choices["The last update"] = "last"
@@ -76,6 +79,9 @@ class ChangesDialog(Form):
         self._tracker.changed.connect(self._show)
         self._tracker.in_detail = True
         self._choose()
+
+    def chart_provenance(self) -> About:
+        return self._about
 
     def done(self, result: int) -> None:
         self._tracker.in_detail = False

@@ -36,13 +36,15 @@ class Header(QWidget):
         self.refresh = link("Refresh", lambda: self.command_requested.emit("league.refresh"))
         self.enter = link("Enter results", lambda: self.command_requested.emit("league.results"))
         self.export = button("Export…", lambda: self.command_requested.emit("export.dialog"))
+        self.share = button("Share…", lambda: self.command_requested.emit("export.share"))
+        self.share.setToolTip(tip("Make a picture to post"))
         self._panel: ModelPanel | None = None
         heading = row(self.title, self.assumption, self.confirm, None, gap=8)
         facts = row(self.cut_off.summary, self.rules, self.refresh, self.enter, None, gap=4)
         layout = row(
             (column(heading, facts, gap=0), 6),
             (self.cut_off.slider, 5),
-            row(self.model, self.export),
+            row(self.model, self.export, self.share),
             gap=24,
         )
         self.setLayout(layout)
@@ -71,7 +73,8 @@ class Header(QWidget):
             self._document.edit("Confirm the format", project)
 
     def _offer_export(self) -> None:
-        self.export.setEnabled(self._document.forecast is not None)
+        for each in (self.export, self.share):
+            each.setEnabled(self._document.forecast is not None)
 
     def _describe(self) -> None:
         project = self._document.project

@@ -12,6 +12,8 @@ from runin.errors import InputError
 from runin.progress import Cancelled
 from runin.project.project import Project
 from runin.readers.read_options import ReadOptions
+from runin.report.club_looks import Looks, club_looks
+from runin.report.content import Chart, Table
 from runin_app.actions import open_and_save
 from runin_app.shell.footer import Footer
 from runin_app.shell.header import Header
@@ -25,8 +27,9 @@ from runin_app.state.menu_advice import error_text
 from runin_app.state.settings import settings
 from runin_app.tabs.view import View
 from runin_app.widgets import messages
-from runin_app.widgets.document_window import DocumentWindow
+from runin_app.widgets.document_window import DocumentWindow, Use
 from runin_app.widgets.layout import Rule, column
+from runin_app.widgets.text_painting import use_looks
 
 USUAL_SIZE, SMALLEST_SIZE = (1440, 880), (1000, 540)
 
@@ -34,6 +37,9 @@ USUAL_SIZE, SMALLEST_SIZE = (1440, 880), (1000, 540)
 class MainWindow(DocumentWindow):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
+        document.project_changed.connect(self._use_looks)
+        self._looks: Looks = {}
+        self._use_looks()
         self.header = Header(document)
         self.tabs, self.footer = Tabs(document), Footer(document)
         self.menus = Menus(self, view_commands(self.header))
@@ -77,6 +83,12 @@ class MainWindow(DocumentWindow):
         if command.enabled(self.document):
             with self._showing_input_errors():
                 command.run(self)
+
+    def export_picture(self, view: QWidget, content: Table | Chart | None, use: Use) -> None:
+        from runin_app.dialogs.export.picture_export import export_picture
+
+        with self._showing_input_errors():
+            export_picture(view, content, use)
 
     def open_sources(self, sources: Sequence[str], options: ReadOptions | None = None) -> None:
         with self._showing_input_errors():
@@ -128,6 +140,13 @@ class MainWindow(DocumentWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             room = self.screen().availableSize()
             self.resize(min(USUAL_SIZE[0], room.width()), min(USUAL_SIZE[1], room.height() - 30))
+
+    def _use_looks(self) -> None:
+        project = self.document.project
+        if (looks := club_looks(project.season.teams, project.looks)) != self._looks:
+            self._looks = looks
+            use_looks(looks)
+            self.update()
 
     def _show_title(self) -> None:
         document = self.document

@@ -4,10 +4,19 @@ from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QListView, QToolTip
 
 from runin_app import theme
+from runin_app.widgets.picture_menu import show_picture_menu
 from runin_app.widgets.plain_text import tip
 from runin_app.widgets.table_view import ROOT, Index, Role
 
@@ -155,6 +164,9 @@ class CanvasView(QListView):
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self.viewport().update()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        show_picture_menu(self, event.globalPos())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.size() != self._arranged_for:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QWidget
@@ -10,6 +11,11 @@ from runin.project.project import Project
 from runin.readers.read_options import ReadOptions
 from runin_app.state.document import Document
 from runin_app.state.recovery import Autosave
+
+if TYPE_CHECKING:
+    from runin.report.content import Chart, Table
+
+Use = Literal["copy", "save", "alt text"]
 
 
 class DocumentWindow(QMainWindow):
@@ -43,6 +49,10 @@ class DocumentWindow(QMainWindow):
 
     def run_command(self, command_id: str) -> None:
         """Run a command if it is enabled, and show any `InputError` that it raises."""
+        raise NotImplementedError
+
+    def export_picture(self, view: QWidget, content: "Table | Chart | None", use: Use) -> None:
+        """Copy or save a view's picture, or copy its alt text, and show any `InputError`."""
         raise NotImplementedError
 
     def open_sources(self, sources: Sequence[str], options: ReadOptions | None = None) -> None:

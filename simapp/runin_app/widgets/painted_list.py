@@ -4,10 +4,11 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from runin_app import theme
+from runin_app.widgets.picture_menu import show_picture_menu
 from runin_app.widgets.plain_text import tip
 from runin_app.widgets.table_view import ROOT, Index
 from runin_app.widgets.text_painting import CENTRE, write
@@ -83,6 +84,9 @@ class PaintedList(QListView):
         self.verticalScrollBar().setValue(scroll)
         if was_in_sight:
             self.scrollTo(self.currentIndex())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        show_picture_menu(self, event.globalPos())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -1,5 +1,7 @@
 """Any `content.Table`, sortable and ready to copy."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import (
     QAbstractTableModel,
     QLocale,
@@ -12,6 +14,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import (
     QAction,
+    QContextMenuEvent,
     QGuiApplication,
     QKeySequence,
     QPainter,
@@ -24,6 +27,7 @@ from runin.report.cells import cell_text, clipboard_html, clipboard_text, shown_
 from runin.report.content import Cell, Column, Number, Table
 from runin.report.palette import heat
 from runin_app import theme
+from runin_app.widgets.picture_menu import show_picture_menu
 from runin_app.widgets.plain_text import tip
 from runin_app.widgets.text_painting import LEFT, RIGHT, write
 
@@ -123,7 +127,6 @@ class TableView(QTableView):
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         copy.triggered.connect(self.copy)
         self.addAction(copy)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.selectionModel().currentRowChanged.connect(self._announce_selection)
         self.activated.connect(self._announce_activation)
 
@@ -141,9 +144,19 @@ class TableView(QTableView):
     def select_row(self, row: int) -> None:
         self.selectRow(self._model.order.index(row))
 
+    def sorted_table(self) -> Table:
+        """Return the table with its rows in the order shown."""
+        table, order = self.table, self._model.order
+        outlined = [(order.index(row), column) for row, column in table.outlined]
+        rows, title = [table.rows[row] for row in order], table.title or self.accessibleName()
+        return replace(table, title=title, rows=rows, outlined=outlined)
+
     def copy(self) -> None:
-        rows = [self.table.rows[row] for row in self._model.order]
-        copy_table(Table(self.table.title, self.table.columns, rows))
+        table = self.sorted_table()
+        copy_table(Table(table.title, table.columns, table.rows))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        show_picture_menu(self, event.globalPos(), self.sorted_table)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

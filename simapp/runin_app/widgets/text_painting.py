@@ -1,16 +1,22 @@
 """Painting a line of text, for the lists and tables that paint themselves."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
+from runin.competition.club_look import ClubLook
+from runin.report.colours import visible_on
+from runin.text_direction import isolate_names
 from runin_app import theme
 
 _LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 LEFT, RIGHT = _LINE | Qt.AlignmentFlag.AlignLeft, _LINE | Qt.AlignmentFlag.AlignRight
 CENTRE = _LINE | Qt.AlignmentFlag.AlignHCenter
 _SHORTEST_WORD = 5  # Of an abbreviation, with its full stop.
+_DOT, MARK_WIDTH = 6, 11  # A club's mark is round, because the zones' marks are bars.
+_looks: dict[str, ClubLook] = {}
 
 
 def write(
@@ -25,7 +31,7 @@ def write(
     if text:
         painter.setFont(theme.font(kind))
         painter.setPen(theme.colour(tone) if isinstance(tone, str) else tone)
-        painter.drawText(area, align, _fitted(text, kind, area.width()))
+        painter.drawText(area, align, isolate_names(_fitted(text, kind, area.width())))
 
 
 def write_heading(painter: QPainter, area: QRect, title: str, align: int) -> None:
@@ -48,12 +54,47 @@ def write_name(
     align: int = LEFT,
     tone: str = "ink",
     kind: theme.Type = "body",
-) -> None:
-    write(painter, area, fitted_name(team, kind, area.width()), align, tone, kind)
+) -> int:
+    """Draw a name, after its club's mark or, if aligned right, before it. Return their width."""
+    look = _looks.get(team)
+    room = area.width() - MARK_WIDTH * bool(look)
+    text = fitted_name(team, kind, room)
+    width = min(QFontMetrics(theme.font(kind)).horizontalAdvance(text), room)
+    if look:
+        left = area.left() + (room - width) // 2 * (align == CENTRE)
+        x = area.right() + 1 - _DOT if align == RIGHT else left
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(_mark_colour(look.colour, theme.colour("paper").name()))
+        painter.drawEllipse(QRectF(x, area.top() + (area.height() - _DOT + 1) / 2, _DOT, _DOT))
+        painter.restore()
+        area = QRect(area.left() + MARK_WIDTH * (align != RIGHT), area.top(), room, area.height())
+    write(painter, area, text, align, tone, kind)
+    return width + MARK_WIDTH * bool(look)
+
+
+def use_looks(looks: Mapping[str, ClubLook]) -> None:
+    """Paint names with these short names and colours from now on. A process has one window."""
+    _looks.clear()
+    _looks.update(looks)
+
+
+def fitted_name(team: str, kind: theme.Type, width: int) -> str:
+    """Return the team's name if it fits, or else its short name, abbreviated if need be."""
+    # Judged in bold, so that a team has one name whether or not it won.
+    widest: theme.Type = "strong" if kind in ("body", "medium") else kind
+    is_short = team in _looks and _fitted(team, widest, width) != team
+    return _abbreviated(_looks[team].short_name if is_short else team, kind, width)
+
+
+@lru_cache(maxsize=512)
+def _mark_colour(colour: str, paper: str) -> QColor:
+    return QColor(visible_on(colour, paper))
 
 
 @lru_cache(maxsize=4096)
-def fitted_name(team: str, kind: theme.Type, width: int) -> str:
+def _abbreviated(team: str, kind: theme.Type, width: int) -> str:
     """Abbreviate a name's longest words until it fits, so that "Manch. United" is not City."""
     words = team.split(" ")
     while (text := _fitted(" ".join(words), kind, width)) != " ".join(words):

@@ -15,8 +15,8 @@ from runin.project.what_ifs import with_pin
 from runin.report.scenario_comparison import summarise
 from runin.simulation.run import simulate
 from runin_app.charts.chart_view import ChartView
-from runin_app.dialogs.export.chart_export import copy_chart, save_chart
 from runin_app.dialogs.export.export_dialog import ExportDialog
+from runin_app.dialogs.export.picture_export import export_picture
 from runin_app.dialogs.export.season_browser import SeasonBrowser
 from runin_app.dialogs.export.snapshot import Snapshot
 from runin_app.dialogs.what_ifs.comparison_dialog import ComparisonDialog
@@ -64,15 +64,15 @@ def test_a_chart_is_saved_and_copied_only_once_it_has_settled(window, save_as, s
     path = save_as("chart", "SVG drawing (*.svg)").with_suffix(".svg")
     window.document.edit("Seed", replace(window.document.project, seed=77))
     with pytest.raises(InputError, match="still being worked out"):
-        save_chart(view, view.chart)
+        export_picture(view, view.chart, "save")
     settle(window.document)
-    save_chart(view, view.chart)
+    export_picture(view, view.chart, "save")
     assert "Seed: 77" in path.read_text("utf-8")
     path.write_text("mine")
     with pytest.raises(Cancelled):
-        save_chart(view, view.chart)
+        export_picture(view, view.chart, "save")
     assert (boxes.shown, path.read_text()) == (["Replace chart.svg?"], "mine")
-    copy_chart(view, view.chart)
+    export_picture(view, view.chart, "copy")
     assert QGuiApplication.clipboard().image().width() > 1500
     QGuiApplication.clipboard().clear()
 
@@ -127,12 +127,6 @@ def test_the_menus_open_the_dialogs(window, monkeypatch, command, kind):
     monkeypatch.setattr(kind, "exec", lambda dialog: opened.append(dialog.reject()))
     window.menus.actions[f"export.{command}"].trigger()
     assert len(opened) == 1
-
-
-def test_the_season_is_saved_as_a_picture(window, save_as):
-    path = save_as("season.svg")
-    window.run_command("export.season_picture")
-    assert all(team in path.read_text("utf-8") for team in window.document.forecast.teams)
 
 
 def test_a_chart_has_a_visible_way_to_be_saved(qtbot, window, save_as):

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from runin.progress import Progress
 from runin.report.content import Table
+from runin_app import theme
 from runin_app.state.jobs import Job
 from runin_app.widgets.plain_text import Label
 from runin_app.widgets.table_view import TableView
+from runin_app.widgets.text_painting import CENTRE, write
 
 
 class ExportPreview(QStackedWidget):
@@ -18,7 +20,7 @@ class ExportPreview(QStackedWidget):
         super().__init__()
         self.message = Label(tone="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.table, self.picture = TableView("Preview"), _Picture()
+        self.table, self.picture = TableView("Preview"), Picture()
         for page in (self.message, self.table, self.picture):
             self.addWidget(page)
         self.job = Job(self)
@@ -39,23 +41,46 @@ class ExportPreview(QStackedWidget):
             self.setCurrentWidget(self.table)
             self.table.show_table(result)
         else:
-            self.picture.image = result
+            self.picture.show_image(result)
             self.setCurrentWidget(self.picture)
 
 
-class _Picture(QWidget):
+class Picture(QWidget):
+    """An image, scaled to fit. It is faint while the next one is being drawn."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Preview")
-        self.image = QImage()
+        self.image, self.is_faded, self._widest = QImage(), False, 0
+
+    def show_image(self, image: QImage) -> None:
+        self.image, self.is_faded = image, False
+        self.update()
+
+    def fade(self) -> None:
+        self.is_faded = True
+        self.update()
+
+    def limit(self, width: int) -> None:
+        """Show the image no wider than this, or as large as it fits if `width` is 0."""
+        self._widest = width
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        ratio = self.devicePixelRatioF()
-        smooth, whole = (
-            Qt.TransformationMode.SmoothTransformation,
-            Qt.AspectRatioMode.KeepAspectRatio,
-        )
-        fitted = self.image.scaled(self.size() * ratio, whole, smooth)
-        width, height = fitted.width() / ratio, fitted.height() / ratio
         with QPainter(self) as painter:
-            painter.drawImage(QRectF((self.width() - width) // 2, 0, width, height), fitted)
+            if self.image.isNull():
+                write(painter, self.rect(), "Drawing…" * self.is_faded, CENTRE, "muted")
+                return
+            ratio = self.devicePixelRatioF()
+            room = QSize(min(self._widest or self.width(), self.width()), self.height())
+            fitted = self.image.scaled(
+                room * ratio,
+                Qt.AspectRatioMode.KeepAspectRatio,
+                Qt.TransformationMode.SmoothTransformation,
+            )
+            width, height = fitted.width() / ratio, fitted.height() / ratio
+            area = QRectF((self.width() - width) // 2, 0, width, height)
+            painter.setOpacity(0.45 if self.is_faded else 1)
+            painter.drawImage(area, fitted)
+            painter.setPen(theme.colour("edge"))
+            painter.drawRect(area.adjusted(0, 0, -1, -1))

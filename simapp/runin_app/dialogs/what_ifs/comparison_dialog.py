@@ -11,6 +11,7 @@ from runin.competition.scenario import BASELINE
 from runin.progress import Progress, part_of
 from runin.project.project import Project
 from runin.project.scenarios import scenario_words
+from runin.report.report import About
 from runin.report.scenario_comparison import Summary, comparison_report, comparison_table, summarise
 from runin.simulation.forecast import Forecast
 from runin.simulation.run import simulate
@@ -51,7 +52,9 @@ class ComparisonDialog(Form):
         self.caption = ElidedLabel(tone="muted")
         scenarios = [summary.scenario for summary in summaries[1:]]
         ways = (f"{each.name}: {scenario_words(each).lower()}" for each in scenarios)
-        self.ways = Label(" · ".join((f"{BASELINE.name}: no what-ifs", *ways)), "small", "whatif", wrap=True)
+        self.ways = Label(
+            " · ".join((f"{BASELINE.name}: no what-ifs", *ways)), "small", "whatif", wrap=True
+        )
         box = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         box.rejected.connect(self.reject)
         self.lay_out(
@@ -66,6 +69,9 @@ class ComparisonDialog(Form):
         self._show()
         width = min(max(660, 320 + 190 * len(scenarios)), parent.width())
         self.resize(width, min(190 + 24 * len(baseline.teams), parent.height()))
+
+    def chart_provenance(self) -> About:
+        return comparison_report(self._league, self._baseline, self._summaries).about
 
     def save(self) -> None:
         report = comparison_report(self._league, self._baseline, self._summaries)

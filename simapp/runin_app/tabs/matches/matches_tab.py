@@ -26,6 +26,7 @@ from runin_app.tabs.view import View
 from runin_app.widgets.buttons import link
 from runin_app.widgets.command_menu import CommandMenu
 from runin_app.widgets.layout import Rule, column, row
+from runin_app.widgets.picture_menu import add_picture_items
 from runin_app.widgets.plain_text import ElidedLabel
 from runin_app.widgets.score_box import SCORE_HINT, apply_pin
 from runin_app.widgets.team_box import TeamBox
@@ -79,6 +80,10 @@ class MatchesView(View):
         fixtures.box.opened.connect(self._say_keys)
         fixtures.box.closed.connect(self._say_keys)
         fixtures.box.refused.connect(self._refuse)
+        self.context.aboutToShow.connect(
+            lambda: add_picture_items(self.context, fixtures),
+            Qt.ConnectionType.SingleShotConnection,
+        )
         fixtures.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         fixtures.customContextMenuRequested.connect(
             lambda point: self.context.popup(fixtures.viewport().mapToGlobal(point))

@@ -6,6 +6,7 @@ from PySide6.QtGui import QFontMetrics
 
 from runin_app import theme
 from runin_app.tabs.season.season_rows import Field, Sheet
+from runin_app.widgets.text_painting import MARK_WIDTH
 
 CHANGE = 32  # For the change from the baseline, beside a figure.
 GUTTER = 12  # Before the heat map; it belongs to the column on its left.
@@ -49,4 +50,8 @@ def _sizes(sheet: Sheet, field: Field, name: int) -> list[int]:
 def longest_name(sheet: Sheet) -> int:
     measure = QFontMetrics(theme.font("strong")).horizontalAdvance
     standings = (row.standing for row in sheet.rows)
-    return 14 + max(measure(row.team) + DEDUCTION * bool(row.deducted) for row in standings)
+    return (
+        14
+        + MARK_WIDTH
+        + max(measure(row.team) + DEDUCTION * bool(row.deducted) for row in standings)
+    )

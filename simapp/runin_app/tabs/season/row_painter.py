@@ -12,7 +12,7 @@ from runin_app import theme
 from runin_app.tabs.season.column_widths import CHANGE, DEDUCTION, GUTTER
 from runin_app.tabs.season.season_rows import NEGLIGIBLE, Kind, Row, Sheet
 from runin_app.widgets.heat_cells import tint
-from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, fitted_name, signed, write
+from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, signed, write, write_name
 
 MEAN_WIDTH, END_WIDTH, SHORTEST_BAR, NARROWEST_LABELLED = 42, 24, 50, 17
 LEAST_ARROW, BOLD_ARROW = 0.03, 0.1  # Smaller moves are only told on pointing.
@@ -84,11 +84,9 @@ class RowPainter:
     def _name(self, row: Row, cell: QRect, deducted: int) -> None:
         room = cell.adjusted(4, 0, -4 - DEDUCTION * bool(deducted), 0)
         self._use("medium")
-        metrics = self._painter.fontMetrics()
-        text = fitted_name(row.team, "medium", room.width())
-        self._text(room, LEFT, text, "medium", "ink")
+        width = write_name(self._painter, room, row.team, kind="medium")
         if deducted:
-            after = cell.adjusted(metrics.horizontalAdvance(text) + 9, 1, 0, 0)
+            after = cell.adjusted(width + 9, 1, 0, 0)
             unit = "pt" if abs(deducted) == 1 else "pts"
             self._text(after, LEFT, f"{signed(-deducted)} {unit}", "small", "bad")
 

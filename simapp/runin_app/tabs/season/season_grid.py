@@ -1,7 +1,15 @@
 """The Season table as a Qt view, which gives it scrolling, the keyboard and screen readers."""
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QTableView, QToolTip
 
 from runin_app import theme
@@ -10,6 +18,7 @@ from runin_app.tabs.season.column_widths import column_widths
 from runin_app.tabs.season.grid_header import HEIGHT, Heading
 from runin_app.tabs.season.row_painter import RowPainter
 from runin_app.tabs.season.season_rows import Row, Sheet
+from runin_app.widgets.picture_menu import show_picture_menu
 from runin_app.widgets.plain_text import tip
 from runin_app.widgets.table_view import ROOT, Index, Role
 
@@ -101,6 +110,9 @@ class SeasonGrid(QTableView):
         self._fit()
         self.heading.viewport().update()
         self.viewport().update()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        show_picture_menu(self, event.globalPos())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QWidget
 
 from runin.analysis.round_chances import main_knockout, rounds_rows
 from runin.competition.rules import Rules
@@ -39,8 +40,7 @@ if TYPE_CHECKING:
     from runin.analysis.changes import Changes
 
 EXPORTS = {
-    "Copy as a picture": "export.copy_season_picture",
-    "Save as a picture…": "export.season_picture",
+    "Share a picture…": "export.share",
     "Browse simulated seasons…": "export.seasons",
 }
 _INTRODUCTIONS = {
@@ -116,10 +116,13 @@ class SeasonView(View):
             view.show_team(document.chosen_team)
 
     def table(self) -> Table:
-        """Return the table on show, in its current order."""
+        return self.table_of(self)
+
+    def table_of(self, view: QWidget) -> Table:
+        """Return the table on show, in its current order, or the ties if `view` is the bracket."""
         forecast, proofs, page = self.document.forecast, self.document.proofs, self.shown_page
         assert forecast is not None
-        if page.kind == "bracket" and page.stage:
+        if (page.kind == "bracket" or view is self.bracket) and page.stage:
             return ties_table(forecast, proofs, page.stage)
         if page.kind in ("rounds", "aggregate"):
             return small_sheets.chances_table(page.title, self.tables.sheet.zones, self.tables.rows)

@@ -144,7 +144,7 @@ class BracketView(CanvasView):
         is_by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
         spot = self.spot_at(event.pos()) if is_by_mouse else self.current
         if spot is None or not spot.team or not spot.content[0].is_open:
-            event.ignore()  # The tab's own menu opens.
+            super().contextMenuEvent(event)
             return
         corner = self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).bottomLeft())
         self._menu(*spot.content[:2]).popup(event.globalPos() if is_by_mouse else corner)
