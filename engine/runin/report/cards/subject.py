@@ -85,8 +85,14 @@ class Subject:
 
     def chances(self, zone: Zone) -> Mapping[str, Chance]:
         """Return each team's chance of the zone or beyond it."""
-        chances = proved_chances(self.forecast, self.context.proofs, zone)
-        return dict(zip(self.forecast.teams, chances, strict=True))
+        if zone not in self._chances:
+            chances = proved_chances(self.forecast, self.context.proofs, zone)
+            self._chances[zone] = dict(zip(self.forecast.teams, chances, strict=True))
+        return self._chances[zone]
+
+    @cached_property
+    def _chances(self) -> dict[Zone, Mapping[str, Chance]]:
+        return {}
 
     def aim(self, zone: Zone) -> str:
         return aim_phrase(zone, places_in(self.forecast.season, zone))
