@@ -11,7 +11,6 @@ from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.round_preview import CheeringGuide
 from runin.analysis.zone_targets import proved_chances, reach_chances, title_zone, usual_zone
 from runin.competition.rules import Zone
-from runin.report.club_looks import prose_names
 from runin.report.projection import group_names
 from runin.report.tables.question_tables import target_title
 from runin.simulation.forecast import Forecast
@@ -25,7 +24,6 @@ _usual_zones: WeakKeyDictionary[Forecast, list[Zone]] = WeakKeyDictionary()
 
 class RaceRow(NamedTuple):
     team: str
-    name: str  # Shortened if it is long.
     race: str  # Such as "Title" or "Play-offs or better".
     colour: str
     chance: Chance
@@ -54,12 +52,10 @@ def race_rows(guide: CheeringGuide, baseline: Forecast, proofs: Proofs | None) -
         title, zones[guide.team] = None, guide.zone
     now = {zone: proved_chances(forecast, proofs, zone) for zone in {*zones.values()}}
     was = {zone: proved_chances(baseline, None, zone) for zone in now}
-    names = prose_names(forecast.teams)
     playing = {team for match in season.matches if match.in_play for team in match.pair}
     rows = {
         team: RaceRow(
             team,
-            names[team],
             target_title(zone, season),
             zone.colour,
             now[zone][n],

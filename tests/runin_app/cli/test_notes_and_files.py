@@ -154,7 +154,16 @@ def test_listed_meetings_cannot_quietly_undo_a_split(small, tmp_path, capsys):
 
 def test_a_report_looks_ahead_for_its_next_matches(answer, tmp_path):
     played, due = demo_league().season.results[0], demo_league().season.remaining[0]
-    answer("forecast", "demo", *FEW, "--pin", f"{played.fixture}=9-0", "--out", tmp_path / "a.html")
+    answer(
+        "forecast",
+        "demo",
+        *FEW,
+        "--pin",
+        f"{played.fixture}=9-0",
+        "--out",
+        tmp_path / "a.html",
+        "--full-report",
+    )
     ahead = (tmp_path / "a.html").read_text("utf-8").split("Round 20, ")[-1].split("</table>")[0]
     assert due.home in ahead
     assert "9–0" not in ahead

@@ -33,4 +33,4 @@ def test_a_last_day_is_printed_and_exported(tmp_path, capsys):
     rows = list(csv.DictReader(out.read_text("utf-8-sig").splitlines()))
     assert [row["Team"] for row in rows] == ["Elm", "Ash", "Box", "Oak"]
     assert all(row["What it takes"] in printed for row in rows)
-    assert "Ash win the title if they win and Elm do not win" in printed
+    assert "Ash win the title if they win and Elm do not beat Box; or if" in printed

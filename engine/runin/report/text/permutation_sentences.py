@@ -198,14 +198,15 @@ class _Writer:
         assert margin.match is not None
         _, is_wide, level = margin.match
         goals = level + (0 if margin.if_level else 1 if is_wide else -1)
-        said = f"by {goals} or more" if is_wide else f"by no more than {goals}"
+        most = "by just 1" if goals == 1 else f"by no more than {goals}"
+        said = f"by {goals} or more" if is_wide else most
         if not isinstance(margin.if_level, str):
             return said
         tie = f"{_rule(margin.if_level)} will decide"
         if names_rival:
             tie += f" whether {self.names[margin.team]} finish above {self.names[margin.rival]}"
         if level == 1:
-            return f"by 2 or more (by 1, {tie})" if is_wide else f"by just 1 (and {tie})"
+            return f"by 2 or more (by 1, {tie})" if is_wide else f"{said} (and {tie})"
         return f"{said} (by exactly {level}, {tie})"
 
     def _tie_break(self, tie_break: TieBreak) -> list[str]:

@@ -86,7 +86,8 @@ def match_line(preview: RoundPreview, entry: RoundMatch) -> str:
     odds = "" if tie.winner else f"{format_chance(chances[favourite] / forecast.runs, 0)} to "
     matches, legs = forecast.season.by_fixture(), tie.fixtures[: tie.fixtures.index(fixture)]
     scores = [dashed(score) for leg in legs if (score := matches[leg].score_for(fixture.home))]
-    so_far = f"{'First leg' if len(scores) == 1 else 'So far'} {', '.join(scores)} · "
+    label = "First leg" if stage.ties[number].series == "two_legs" else "So far"
+    so_far = f"{label} {', '.join(scores)} · "
     return f"{so_far * bool(scores)}{name} {odds}{verb}"
 
 

@@ -83,7 +83,7 @@ class RaceTable(PaintedList):
             difference = signed(standing.goal_difference) + "?" * bool(standing.open_margins)
             write(painter, goals, difference, RIGHT, "muted", "figures")
             write(painter, points, str(standing.points).replace("-", "−"), RIGHT, "ink", "strong")
-        write_name(painter, name, row.name, LEFT, "whatif" if row.is_playing else "ink")
+        write_name(painter, name, row.team, LEFT, "whatif" if row.is_playing else "ink")
         if max(row.chance.value, row.was.value) >= SETTLED or not self._has_table:
             shade = theme.colour(row.colour, 0.45 * heat(row.chance.value))
             inset = max((area.height() - _TALLEST_SHADE) // 2, 1)

@@ -24,11 +24,10 @@ _KEYS = {outcome[0]: outcome for outcome in OUTCOMES}
 
 class MatchLine(NamedTuple):
     entry: RoundMatch
-    names: tuple[str, str]
     stake: str
     is_own: bool  # The chosen team plays in it.
     description: str
-    advice: str = ""
+    advice: tuple[str, str] = ("", "")  # In full, and for when that does not fit.
     cheer_for: tuple[Outcome, ...] = ()
 
 
@@ -47,7 +46,6 @@ def match_lines(guide: CheeringGuide) -> list[MatchLine]:
         match = entry.match
         line = MatchLine(
             entry,
-            (names[match.home], names[match.away]),
             words.match_line(preview, entry),
             guide.team in match.pair,
             str(match.fixture),
@@ -55,9 +53,13 @@ def match_lines(guide: CheeringGuide) -> list[MatchLine]:
         if entry in preview.open:
             game, advice = guide.games.get(match.fixture), words.cheer_for(guide, match.fixture)
             advice = "a draw" if game and game.cheer_for == ("draw",) else advice
+            is_idle = advice == words.HARDLY_MATTERS
             said = (words.stake_sentence(preview, each) for each in (entry.stake, game) if each)
             line = line._replace(
-                advice=advice if advice == words.HARDLY_MATTERS else f"Cheer for {advice}",
+                advice=(
+                    f"{advice} to {names[guide.team]}" if is_idle else f"Cheer for {advice}",
+                    advice,
+                ),
                 cheer_for=game.cheer_for if game else (),
                 description="\n".join([line.description, *dict.fromkeys(said)]),
             )
@@ -126,8 +128,8 @@ class RoundList(PaintedList):
             day = QRect(parts.when.left(), under.top() - 2, _WHEN, _UNDER_LINE)
             write(painter, day, day_and_month(match.date), LEFT, "muted", "tiny")
         for cell, name, side, align in (
-            (parts.home, line.names[0], "home", RIGHT),
-            (parts.away, line.names[1], "away", LEFT),
+            (parts.home, match.home, "home", RIGHT),
+            (parts.away, match.away, "away", LEFT),
         ):
             tone = "good" if side in line.cheer_for else "ink" if line.entry.chances else "muted"
             write_name(painter, cell, name, align, tone, "strong")
@@ -140,11 +142,10 @@ class RoundList(PaintedList):
             self._paint_result(painter, cell.adjusted(2, 1, -2, -1), line, column)
         under.setLeft(parts.results[0].left() - 10)
         under.setRight(parts.results[-1].right() - 2)
-        is_idle = line.advice == words.HARDLY_MATTERS
-        advice = line.advice
-        if fitted_name(advice, "small", under.width()) != advice:
-            advice = advice.removeprefix("Cheer for ")
-        write_name(painter, under, advice, RIGHT, "muted" if is_idle else "good", "small")
+        full, short = line.advice
+        advice = full if fitted_name(full, "small", under.width()) == full else short
+        tone = "muted" if short == words.HARDLY_MATTERS else "good"
+        write(painter, under, advice, RIGHT, tone, "small")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         text, key = event.text().casefold(), event.key()
