@@ -13,6 +13,7 @@ from runin.analysis.events.question_terms import QuestionTerms
 from runin.errors import InputError
 from runin.report.context import ReportContext
 from runin.report.report import Part, Report
+from runin.report.report import About
 from runin.report.season_search import SimulatedSeason, find_season
 from runin.report.text.event_sentences import clause
 from runin_app import theme
@@ -78,6 +79,9 @@ class SeasonBrowser(Form):
             self._find(after=0)
 
     @property
+    def chart_provenance(self) -> About:
+        return self._subject.report(()).about
+
     def conditions(self) -> tuple[Condition, ...]:
         return self._asked or (self.picker.condition,)
 
