@@ -7,11 +7,13 @@ import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from contextlib import suppress
+from glob import glob
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn, TextIO
 
 from runin.errors import InputError
+from runin.files import user_folder
 from runin.text_direction import isolate_names
 from runin_app.cli.advice import error_text
 from runin_app.cli.source_protection import sources_protected
@@ -32,31 +34,30 @@ COMMANDS = {
     "download": "fetch a competition's results",
 }
 BAD_INPUT, INTERRUPTED = 2, 130
-_OUTPUT_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL if sys.platform == "win32" else errno.EPIPE)
+_OUTPUT_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF, *_CLOSED_PIPE)
+_FILE_LISTS = ("sources", "projects", "evidence")  # The arguments that may hold wildcards.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     name = arguments.pop(0) if arguments and arguments[0] in COMMANDS else "window"
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # A club's name must not end the output.
-        if sys.stdout.isatty():  # A terminal may reorder right-to-left names; a program would not.
-            write = sys.stdout.write
-            vars(sys.stdout)["write"] = lambda text: write(isolate_names(text))
     try:
+        if name in COMMANDS and None in (sys.stdout, sys.stderr):
+            _print_to_log()
+        _prepare_streams()
         return _run(name, arguments)
     except InputError as error:
         _refuse(error_text(error))
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # The reader has all that it wants, as in `runin table ... | head`.
-        _abandon(sys.stdout)
-        return 0
     except Exception as error:
         # Named files report their own faults, so this is a standard stream's.
         if isinstance(error, OSError) and error.errno in _OUTPUT_FAULTS and not error.filename:
             _abandon(sys.stdout)
+            if error.errno in _CLOSED_PIPE:  # The reader has all that it wants, as with `| head`.
+                return 0
             _refuse(f"Cannot write the output: {error.strerror}.")
             return BAD_INPUT
         if sys.stderr is None:
@@ -69,16 +70,40 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(name: str, arguments: Sequence[str]) -> int:
-    if name in COMMANDS and sys.stdout is None and sys.stderr is not None:
-        raise InputError("Cannot write the output: standard output is closed.")
     command = import_module(f"runin_app.cli.commands.{name.replace('-', '_')}_command")
     parser = _parser(name)
     command.add_options(parser)
     args = parser.parse_intermixed_args(arguments)
+    for key in vars(args).keys() & _FILE_LISTS:
+        setattr(args, key, [file for given in getattr(args, key) for file in _expand(given)])
     with sources_protected(args):
         status = command.run(args) or 0
     print(end="", flush=True)  # Left until Python exits, a failure could not be explained.
     return status
+
+
+def _expand(name: str) -> list[str]:
+    """Expand * and ?, which Windows shells leave to the program. Brackets are part of a name."""
+    if os.path.lexists(name):
+        return [name]
+    return sorted(glob(name.replace("[", "[[]"))) or [name]  # noqa: PTH207
+
+
+def _print_to_log() -> None:
+    """Keep what a command prints when it has no console, as in a scheduled task on Windows."""
+    user_folder("logs").mkdir(parents=True, exist_ok=True)
+    log = (user_folder("logs") / "last-command.log").open("w", buffering=1, encoding="utf-8")
+    sys.stdout, sys.stderr = sys.stdout or log, sys.stderr or log
+
+
+def _prepare_streams() -> None:
+    """Send UTF-8 to files and pipes, where Windows would use a code page that lacks letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    if sys.stdout and sys.stdout.isatty():  # A terminal may reorder right-to-left names.
+        write = sys.stdout.write
+        vars(sys.stdout)["write"] = lambda text: write(isolate_names(text))
 
 
 def _abandon(stream: TextIO) -> None:

@@ -260,7 +260,6 @@ def test_a_full_disk_under_standard_output_gets_a_message(command, unbuffered):
     assert "Traceback" not in done.stderr
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows words it differently")
 def test_a_closed_pipe_ends_the_command_quietly():
     reading, writing = os.pipe()
     os.close(reading)

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from glob import glob
 from pathlib import Path
 
 from runin.api.update_api import Update, add_export, remove_export, update
@@ -38,7 +37,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    paths = [Path(name) for pattern in args.projects for name in _matching(pattern)]
+    paths = list(map(Path, args.projects))
     if not args.add and (given := [name for name in _CHOICES if getattr(args, name, None)]):
         flag = given[0].replace("_", "-")
         raise InputError(f"--{flag} chooses what to add to the exports: add --add NAME.")
@@ -57,11 +56,6 @@ def run(args: Namespace) -> int:
     if args.json:
         print_json({"projects": list(map(_record, updates))})
     return _FAILED * any(each.problems for each in updates)
-
-
-def _matching(pattern: str) -> list[str]:
-    """Expand *.runin, which a Windows shell leaves to the program."""
-    return (sorted(glob(pattern)) if "*" in pattern else []) or [pattern]  # noqa: PTH207
 
 
 def _edit_sets(args: Namespace, paths: list[Path]) -> int:
