@@ -7,6 +7,8 @@ from hypothesis import settings
 import runin_app  # noqa: F401  Limits BLAS threads before numpy loads, as the app does.
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if os.name == "nt":  # There, Qt's offscreen platform finds no fonts by itself.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import time
 import uuid
 import zlib
 from collections.abc import Iterable, Iterator
@@ -17,6 +18,9 @@ from runin.errors import InputError
 
 _DOCUMENTS = (".runin", ".toml")  # Projects and rules, which are edited by saving them again.
 _LONGEST_NAME = 200  # In bytes. File systems stop at 255.
+_RETRY_SECONDS = (0.01, 0.05, 0.2, 0.5, 0)
+# Windows takes these for devices, whatever extension follows.
+_DEVICE = re.compile(r"^(con|prn|aux|nul|(com|lpt)[0-9¹²³])(?= ?(\.|$))", re.IGNORECASE)
 _sources: dict[object, tuple[Path, ...]] = {}
 
 
@@ -70,7 +74,7 @@ def atomic_write(path: Path, *, renews_source: bool = False) -> Iterator[BinaryI
             os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, draft)
-        draft.replace(target)
+        _replace(draft, target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:
@@ -88,7 +92,18 @@ def abandon_writes(path: Path) -> None:
 def safe_file_name(name: str) -> str:
     """Reduce a title to a name that every file system takes, and none reads as a path."""
     words = re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", name).split()
-    return " ".join(words).encode(errors="ignore")[:_LONGEST_NAME].decode(errors="ignore")
+    plain = _DEVICE.sub(r"\1_", " ".join(words))
+    return plain.encode(errors="ignore")[:_LONGEST_NAME].decode(errors="ignore")
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Replace a file, waiting a little, as Windows refuses while a virus scanner has it open."""
+    for pause in _RETRY_SECONDS:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    raise OSError("it is open in another program, or protected")
 
 
 def _real_path(path: Path) -> Path:

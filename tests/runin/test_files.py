@@ -1,10 +1,11 @@
 import errno
 import os
+import threading
 
 import pytest
 
 from runin.errors import InputError
-from runin.files import atomic_write, protect_sources, release_sources
+from runin.files import atomic_write, protect_sources, release_sources, safe_file_name
 
 
 def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path):
@@ -66,3 +67,31 @@ def test_a_source_is_replaced_only_by_its_own_download(tmp_path):
         file.write(b"new")
     release_sources(path)
     assert path.read_text() == "new"
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows keeps an open file from being replaced")
+def test_a_file_that_another_program_holds_is_named_and_one_held_briefly_is_replaced(tmp_path):
+    path = tmp_path / "table.xlsx"
+    path.write_text("old")
+    with path.open("rb"), pytest.raises(InputError, match="another program"), atomic_write(path):
+        pass
+    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+    with atomic_write(path) as file:
+        file.write(b"new")
+        threading.Timer(0.03, path.open("rb").close).start()
+    assert path.read_text() == "new"
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("AUX", "AUX_"),
+        ("con.png", "con_.png"),
+        ("Com1 . B", "Com1_ . B"),
+        ("Auxerre", "Auxerre"),
+        ("Con Cuong", "Con Cuong"),
+        ('Serie A: 2025/26 "final"?', "Serie A 2025 26 final"),
+    ],
+)
+def test_a_title_becomes_a_name_that_windows_takes(title, name):
+    assert safe_file_name(title) == name
