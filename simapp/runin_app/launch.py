@@ -57,6 +57,8 @@ def _application() -> "QApplication":
     try:
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
+
+        from runin_app.shell.application import Application
     except ImportError as error:
         raise InputError(_missing_library_message(error)) from error
 
@@ -67,7 +69,7 @@ def _application() -> "QApplication":
 
     qInstallMessageHandler(leave_if_fatal)
     running = QApplication.instance()
-    app = running if isinstance(running, QApplication) else QApplication(["runin"])
+    app = running if isinstance(running, QApplication) else Application()
     qInstallMessageHandler(None)
     return app
 

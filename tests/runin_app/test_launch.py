@@ -117,6 +117,26 @@ def test_an_unexpected_error_gives_a_dialog_and_a_log_and_the_work_can_be_saved(
     assert load_project(tmp_path / "mine.runin").seed == 78
 
 
+def test_files_that_macos_delivers_are_opened_at_launch_and_after_a_dialog(project, tmp_path):
+    for seed in (5, 6):
+        save_project(replace(project, seed=seed), tmp_path / f"{seed}.runin")
+    done = run(
+        "from PySide6.QtGui import QFileOpenEvent",
+        "from PySide6.QtWidgets import QDialog",
+        "app, dialog = QApplication.instance(), QDialog(window, modal=True)",
+        "def deliver(seed):",
+        f"    app.sendEvent(app, QFileOpenEvent({str(tmp_path)!r} + f'/{{seed}}.runin'))",
+        "def opened():",
+        "    print(document.project.seed, dialog.isVisible())",
+        "    if document.project.seed == 6: return QTimer.singleShot(0, window.close)",
+        "    dialog.show(), deliver(6), QTimer.singleShot(400, dialog.close)",
+        "document.opened.connect(opened)",
+        "ready, app.open_files = app.open_files, None",
+        "deliver(5), QTimer.singleShot(200, lambda: setattr(app, 'open_files', ready))",
+    )
+    assert done.stdout.split() == ["5", "False", "6", "False"], done.stderr
+
+
 def test_an_error_that_recurs_gets_one_dialog(window, boxes):
     reporter = CrashReporter(window)
     for kind in (IndexError, KeyError, IndexError, KeyError):

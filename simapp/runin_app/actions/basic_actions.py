@@ -1,5 +1,6 @@
 """The commands that any document window has: files, undo, views and help."""
 
+import sys
 from typing import get_args
 
 from PySide6.QtGui import QKeySequence
@@ -13,6 +14,7 @@ from runin_app.state.settings import choose_theme
 from runin_app.widgets import messages
 from runin_app.widgets.document_window import DocumentWindow
 from runin_app.widgets.table_view import copy_table
+from runin_app.widgets.task import run_task
 
 Key = QKeySequence.StandardKey
 
@@ -33,6 +35,26 @@ def _show_about(window: DocumentWindow) -> None:
         "model (Dixon and Coles, 1997) to the matches played and simulating the rest.\n\n"
         "Built with Qt for Python, pyqtgraph, NumPy, Matplotlib and HiGHS.",
     )
+
+
+def _offer_double_click(window: DocumentWindow) -> None:
+    from runin_app.state import file_association as association
+
+    is_on = association.is_associated()
+    answer = messages.ask(
+        window,
+        "Open .runin files in this copy of Run-In when you double-click them?",
+        ["Turn On", *["Turn Off"] * is_on],
+        "It is on already. If you have moved Run-In, turn it on again."
+        if is_on
+        else "This affects only your account, and you can turn it off here.",
+    )
+    if answer == "Turn On":
+        run_task(window, "Saving…", lambda _: association.associate(association.window_program()))
+        window.show_status("Double-clicking a .runin file now opens it")
+    elif answer == "Turn Off":
+        run_task(window, "Saving…", lambda _: association.dissociate())
+        window.show_status("Double-clicking a .runin file no longer opens it")
 
 
 def _has_settled(document: Document) -> bool:
@@ -56,7 +78,7 @@ def _theme(choice: theme.Choice) -> Command:
     )
 
 
-COMMANDS = (
+COMMANDS: tuple[Command, ...] = (
     Command("file.open", "&Open…", "File", open_and_save.choose_and_open, Key.Open, group=10),
     Command("file.demo", "Open the &demo", "File", lambda w: w.open_sources(["demo"]), group=10),
     Command("file.save", "&Save", "File", open_and_save.save, Key.Save, group=30),
@@ -87,3 +109,6 @@ COMMANDS = (
     Command("help.guide", "&How to read this", "Help", _show_guide, Key.HelpContents),
     Command("help.about", "&About Run-In", "Help", _show_about, role=Role.AboutRole),
 )
+if sys.platform != "darwin":  # There the bundle itself claims its files.
+    _TITLE = "Open projects by double-clic&k…"
+    COMMANDS += (Command("file.associate", _TITLE, "File", _offer_double_click, group=80),)

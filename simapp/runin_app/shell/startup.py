@@ -19,6 +19,7 @@ from runin.project.project import Project
 from runin.readers.read_options import ReadOptions
 from runin_app import theme
 from runin_app.actions import open_and_save
+from runin_app.shell.application import Application
 from runin_app.shell.crash_reporter import CrashReporter
 from runin_app.shell.tab_stack import TITLES, view_class
 from runin_app.shell.welcome import is_new_user
@@ -59,6 +60,8 @@ def run_window(
             document.open(adjusted, document.path, unsaved=document.path is not None)
         sys.excepthook = CrashReporter(window)
         window.show()
+        if isinstance(app, Application):
+            app.open_files = window.open_sources
         if open_error:
             window.show_status(open_error)
         QTimer.singleShot(0, window, lambda: open_and_save.offer_recovery(window))
