@@ -54,6 +54,7 @@ class TableBounds:
         self._unplayed = self.free.copy()
         self._wins = table.whole_season("wins")[:, 0].astype(np.int64)
         self.is_exact = True
+        self._totals: dict[int, dict[int, set[int]]] = {}
         self._values = sorted((rules.loss, rules.draw, rules.win))
         for match in season.remaining:
             self._add(match, index[match.home], index[match.away], pins.get(match.fixture))
@@ -80,6 +81,11 @@ class TableBounds:
 
     def totals(self, team: int) -> dict[int, set[int]]:
         """Map each total that the team could finish on to the numbers of wins that give it."""
+        if team not in self._totals:
+            self._totals[team] = self._possible_totals(team)
+        return self._totals[team]
+
+    def _possible_totals(self, team: int) -> dict[int, set[int]]:
         rules, games = self.rules, int(self.free[team].sum())
         if not self.is_exact:
             return {total: set() for total in range(self.least[team], self.most[team] + 1)}
