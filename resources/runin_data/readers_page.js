@@ -35,7 +35,8 @@ function showFigures() {
   for (const button of effects.keys()) button.setAttribute("aria-pressed", button === pressed);
   const lines = pressed ? [element("b", pressed.dataset.if), element("p", pressed.dataset.then)] : [];
   const story = pressed && usual.has(`${picker.value}.story`) && figure(`${picker.value}.story`)[0];
-  if (story && story !== pressed.dataset.then) lines.push(element("p", story));
+  const isNews = story && ![pressed.dataset.then, usual.get(`${picker.value}.story`)[0]].includes(story);
+  if (isNews) lines.push(element("p", story));
   status.replaceChildren(...lines);
   undo.hidden = !pressed;
   document.body.classList.toggle("supposing", Boolean(pressed));

@@ -11,12 +11,12 @@ from runin.competition.match import OUTCOMES, Match, Outcome
 from runin.competition.rules import Zone
 from runin.grammar import dashed, day_and_month
 from runin.progress import Progress, part_of
-from runin.report.cards.card_headlines import move_headline, team_headline
+from runin.report.cards.card_headlines import goal, move_headline, team_headline
 from runin.report.cards.subject import Subject
 from runin.report.knockout_rows import score_text
 from runin.report.page.page_figures import Figures, page_figures
 from runin.report.text.numbers import format_chance
-from runin.report.text.round_sentences import stake_line
+from runin.report.text.sentences import possessive
 from runin.simulation.run import simulate
 
 _MOST_MATCHES = 32  # Each costs three forecasts, and their figures are most of the file.
@@ -68,7 +68,7 @@ def round_matches(
                 )
                 for outcome, after in zip(OUTCOMES, afters, strict=True)
             ]
-            stake = _stake(preview, each, afters)
+            stake = _stake(each, afters)
             note = ". ".join(filter(None, [listed.note, stake]))
             listed = listed._replace(
                 taps=taps, note=note, is_biggest=bool(stake) and each is ranked[0]
@@ -81,7 +81,7 @@ def played_match(subject: Subject, match: Match, heading: str) -> PageMatch:
     """List a match with its score, and note any extra time or shoot-out beneath it."""
     home, away = (subject.forecast.season.team_index[team] for team in (match.home, match.away))
     score, whole = dashed(match.score) if match.score else "", score_text(match)
-    return PageMatch(home, away, heading, score, whole * (whole != score))
+    return PageMatch(home, away, heading, score, whole.removeprefix(score).strip(" ,"))
 
 
 def _listed(subject: Subject, each: RoundMatch) -> PageMatch:
@@ -128,12 +128,12 @@ def _effect(before: Subject, after: Subject) -> str:
     return move_headline(after, team, zone, old, new)
 
 
-def _stake(preview: RoundPreview, each: RoundMatch, afters: Sequence[Subject]) -> str:
+def _stake(each: RoundMatch, afters: Sequence[Subject]) -> str:
     """Say what hangs on the match, in the same figures that tapping its results gives."""
     if (game := each.stake) is None:
         return ""
-    chances = tuple(after.chances(game.zone)[game.team] for after in afters)
-    swing = max(map(float, chances)) - min(map(float, chances))
-    if swing < _NOTABLE_SWING:
+    low, _, high = sorted((after.chances(game.zone)[game.team] for after in afters), key=float)
+    if high.value - low.value < _NOTABLE_SWING:
         return ""
-    return stake_line(preview, replace(game, chances=chances, swing=Chance(swing)))
+    name, aim = possessive(afters[0].short(game.team)), goal(afters[0], game.zone)
+    return f"{name} chance of {aim} could be {format_chance(low, 0)} to {format_chance(high, 0)}"

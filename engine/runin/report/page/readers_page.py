@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE
-from runin.analysis.round_preview import round_preview
+from runin.analysis.round_preview import RoundPreview, round_preview
 from runin.analysis.zone_targets import title_zone, usual_zone
+from runin.competition.match import Match
 from runin.competition.rules import Zone
 from runin.competition.zones import last_good_place
+from runin.grammar import listed
 from runin.progress import Progress, no_progress, part_of
 from runin.report.cards.card_headlines import race_headline
 from runin.report.cards.card_spec import CardSpec
@@ -19,7 +21,7 @@ from runin.report.page.page_round import PageMatch, played_match, round_matches
 from runin.report.report import About, reader_facts
 from runin.report.text.live_text import COUNTED_AS_THEY_STAND
 from runin.report.text.numbers import format_chance
-from runin.report.text.round_sentences import round_title
+from runin.report.text.round_sentences import UNKNOWN_ORDER, round_title
 
 _ZONES_ON_A_PHONE, _ZONES_ON_A_DESK = 3, 6
 _MOST_IN_A_RACE, _MOST_IN_A_KNOCKOUT, _MOST_MOVERS, _LATEST_ROUNDS = 7, 16, 5, 3
@@ -109,46 +111,32 @@ class ReadersPage:
 
 def readers_page(context: ReportContext, progress: Progress = no_progress) -> ReadersPage:
     forecast, report = context.forecast, context.report(())
-    season, setup = forecast.season, forecast.setup
+    teams, rules = forecast.teams, forecast.setup.rules
     subject = Subject(replace(context, team=None), CardSpec("table"), no_progress)
-    aims = {t: usual_zone(forecast, n) for n, t in enumerate(season.teams) if forecast.zones}
+    aims = {team: usual_zone(forecast, n) for n, team in enumerate(teams) if forecast.zones}
     if context.team and context.zone:
         aims[context.team] = context.zone
     figures = page_figures(subject, aims, {})
     preview = round_preview(forecast, None, part_of(progress, 0, 8))
     since, movers = _movers(context, part_of(progress, 1, 8))
-    matches = round_matches(
-        subject, preview, aims, figures, lambda done: progress((1 + 3 * done) / 4)
-    )
-    title = title_zone(forecast.zones)
-    lead = context.zone or title or (subject.race if forecast.zones else None)
-    if lead and not (context.zone or season.without_knockouts.remaining):
-        lead = subject.context.aim
-    headline = race_headline(subject, lead) if lead else report.title
-    assumption = setup.rules.assumption
-    facts = [*reader_facts(report.about), *[f"Format: {assumption}"] * bool(assumption)]
-    notes = {
-        "Nothing says which matches come next, so these are between close rivals.": preview.order
-        == "unknown",
-        "A knockout match’s chances are for 90 minutes.": any(
-            each.match.knockout for each in preview.open
-        ),
-    }
+    matches = round_matches(subject, preview, aims, figures, lambda n: progress((1 + 3 * n) / 4))
+    states = [figures, *(tap.figures for match in matches for tap in match.taps)]
+    assumed = [f"Format: {rules.assumption}"] * bool(rules.assumption)
     return ReadersPage(
-        league=report.title.removesuffix(f", {assumption}"),
-        headline="What-if: " * setup.scenario.goes_beyond_live_scores + headline,
+        league=report.title.removesuffix(f", {rules.assumption}"),
+        headline="What-if: " * forecast.setup.scenario.goes_beyond_live_scores + _headline(subject),
         summary=context.headline.removeprefix("What-if: "),
-        footer=" · ".join([*facts, "Made with Run-In"]),
+        footer=" · ".join([*reader_facts(report.about), *assumed, "Made with Run-In"]),
         about=report.about,
-        teams=[_team(subject, team, aims.get(team)) for team in season.teams],
+        teams=[_team(subject, team, aims.get(team)) for team in teams],
         chosen=context.focus,
         aims=list(map(subject.aim_title, forecast.zones)),
-        team_columns=_record_columns(subject) if setup.rules.has_table else [],
+        team_columns=_record_columns(subject) if rules.has_table else [],
         figures=figures,
         sections=_sections(subject, figures),
-        races=list(_races(subject)),
-        round_title=round_title(preview),
-        round_note=" ".join(note for note, applies in notes.items() if applies),
+        races=list(_races(subject, states)),
+        round_title=_round_title(preview),
+        round_note=_round_note(preview),
         matches=matches,
         knockout_results=_knockout_results(subject, [each.match for each in preview.matches]),
         since=since,
@@ -156,9 +144,33 @@ def readers_page(context: ReportContext, progress: Progress = no_progress) -> Re
     )
 
 
+def _headline(subject: Subject) -> str:
+    """Lead on the chosen zone, or else the title, unless another race is all that is in doubt."""
+    zones = subject.forecast.zones
+    if not zones:
+        return "How it stands"
+    is_about_places = _is_table_open(subject) and not title_zone(zones)
+    return race_headline(subject, subject.race if is_about_places else subject.context.aim)
+
+
+def _round_title(preview: RoundPreview) -> str:
+    title = round_title(preview)
+    return f"This round: {title}" if title[0].isdigit() else title
+
+
+def _round_note(preview: RoundPreview) -> str:
+    notes = [UNKNOWN_ORDER] * (preview.order == "unknown")
+    if any(each.match.knockout for each in preview.open):
+        notes.append("A knockout match’s chances are for 90 minutes.")
+    return " ".join(notes)
+
+
 def _team(subject: Subject, team: str, aim: Zone | None) -> PageTeam:
     zones, look = subject.forecast.zones, subject.context.looks[team]
     shown = [n for n, z in enumerate(zones) if z == aim or subject.chances(z)[team].value >= FAINT]
+    sure = [n for n in shown if subject.chances(zones[n])[team] == CERTAIN and zones[n].wanted]
+    best = max(sure, key=lambda n: zones[n].round or 0, default=None)  # It implies the others.
+    shown = [n for n in shown if n not in sure or n == best]
     group = subject.forecast.season.group_name_by_team.get(team, "")
     return PageTeam(team, look.short_name, look.colour, group, aim and zones.index(aim), shown)
 
@@ -198,7 +210,7 @@ def _table_section(subject: Subject, figures: Figures) -> Section:
     ends = [*zones[:1], *(zone for zone in zones[-1:] if not zone.wanted)]
     if (title := title_zone(forecast.zones)) and _is_table_open(subject):
         ends = [*(zone for zone in zones if zone.round == 0), title, *ends]
-    by_interest = [*ends, *sorted(zones, key=subject.doubt, reverse=True)]
+    by_interest = [*ends, *sorted(zones, key=lambda z: (z.places[0] != 1, -subject.doubt(z)))]
     columns = [*_record_columns(subject), *_zone_columns(subject, by_interest)]
     lines = {last_good_place(zone) for zone in zones if zone.round is None and not zone.table}
     order = sorted(range(len(season.teams)), key=lambda team: -figures[f"{team}.place"].size)
@@ -210,8 +222,8 @@ def _table_section(subject: Subject, figures: Figures) -> Section:
     notes = [COUNTED_AS_THEY_STAND] * bool(season.in_play)
     if _is_table_open(subject):
         notes += ["Proj is the projected final points. A blank is under 1%, and ✓ is certain."]
-    name = "groups" if len(groups) > 2 else "tables" if len(groups) > 1 else "table"
-    return Section(f"The {'final ' * (not _is_table_open(subject))}{name}", " ".join(notes), sheets)
+    name = "The table" if _is_table_open(subject) else "The final table"
+    return Section("The groups" if len(groups) > 1 else name, " ".join(notes), sheets)
 
 
 def _knockout_section(subject: Subject, title: Zone) -> Section:
@@ -231,28 +243,38 @@ def _knockout_section(subject: Subject, title: Zone) -> Section:
     return Section("The knockout", note, [sheet])
 
 
-def _races(subject: Subject) -> Iterator[Race]:
-    """Yield the races for places and for the title, each with the teams most in the balance."""
-    forecast = subject.forecast
+def _races(subject: Subject, states: Sequence[Figures]) -> Iterator[Race]:
+    """Yield the races that the whole competition is in, and that no knockout table shows."""
+    forecast, title = subject.forecast, title_zone(subject.forecast.zones)
     for number, zone in enumerate(forecast.zones):
-        if zone.round is not None and zone != title_zone(forecast.zones):
+        if zone.round is not None and (zone != title or not _is_table_open(subject)):
+            continue
+        if zone.round is None and not zone.table and len(forecast.season.groups) > 1:
             continue
         chances = list(subject.chances(zone).values())
-        if all(chance.proved for chance in chances):
-            if CERTAIN in chances and len(forecast.season.groups) <= 2:
-                yield Race(number, [], "")
-            continue
-        order = sorted(range(len(chances)), key=lambda team: -chances[team].value)
-        teams = [team for team in order if chances[team].value >= FAINT]
-        teams += [team for team in order if team not in teams and not chances[team].proved][
-            : all(chances[team].value > 1 - FAINT for team in teams)
-        ]
-        doubtful = sorted(teams, key=lambda team: abs(chances[team].value - 0.5))[:_MOST_IN_A_RACE]
-        note = f"The {len(doubtful)} teams most in the balance." * (len(doubtful) < len(teams))
-        yield Race(number, [team for team in teams if team in doubtful], note)
+        if not all(chance.proved for chance in chances):
+            yield _race(subject, number, states)
+        elif CERTAIN in chances:
+            yield Race(number, [], "")
 
 
-def _knockout_results(subject: Subject, shown: Sequence[object]) -> list[PageMatch]:
+def _race(subject: Subject, zone: int, states: Sequence[Figures]) -> Race:
+    """List the teams with a chance after any tap or, of too many, the run most in the balance."""
+    chances = subject.chances(subject.forecast.zones[zone])
+    values = {n: chance.value for n, chance in enumerate(chances.values())}
+    sizes = {n: [state[f"{n}.to{zone}"].size for state in states] for n in values}
+    order = sorted((n for n in values if max(sizes[n])), key=lambda n: -values[n])
+    doubts = [values[n] * (1 - values[n]) for n in order]
+    starts = range(max(len(order) - _MOST_IN_A_RACE, 0) + 1)
+    start = max(starts, key=lambda first: round(sum(doubts[first : first + _MOST_IN_A_RACE]), 1))
+    shown, note = order[start : start + _MOST_IN_A_RACE], ""
+    if start:
+        ahead = [subject.short(subject.forecast.teams[n]) for n in order[:start]]
+        note = f"Ahead of them: {listed(ahead)}."
+    return Race(zone, shown, note)
+
+
+def _knockout_results(subject: Subject, shown: Sequence[Match]) -> list[PageMatch]:
     """List the results of the last few knockout rounds, the latest round first."""
     played = [m for m in subject.forecast.setup.season.results if m.knockout and m not in shown]
     rounds = list(dict.fromkeys(match.knockout for match in reversed(played)))[:_LATEST_ROUNDS]
@@ -267,7 +289,7 @@ def _knockout_results(subject: Subject, shown: Sequence[object]) -> list[PageMat
 
 def _movers(context: ReportContext, progress: Progress) -> tuple[str, list[Mover]]:
     forecast = context.forecast
-    if not (forecast.setup.season.results and forecast.season.remaining):
+    if not (forecast.setup.season.results and forecast.season.without_knockouts.remaining):
         return "", []
     changes = context.changes(progress)
     movers = (
