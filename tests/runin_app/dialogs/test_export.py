@@ -195,3 +195,12 @@ def test_the_browser_finds_a_tournament_by_its_winner(qtbot, name):
     assert f"{team} win the" in browser.headline.text()
     final = browser.scores.table.rows[-1]
     assert "Final" in final and {team, f"{team} (pens)"} & {*final}
+
+
+def test_the_page_for_readers_opens_on_the_chosen_team(window, document, save_as):
+    dialog, path = ExportDialog(document, window), save_as("page.html")
+    dialog.choose("Page for readers", "page")
+    dialog.team.setCurrentText(document.team)
+    dialog.save()
+    assert f" selected>{document.team}<" in path.read_text("utf-8")
+    assert dialog.choice.saved_as(path.name).kind == "page"
