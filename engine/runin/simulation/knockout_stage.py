@@ -68,13 +68,14 @@ class PlayedKnockout:
 
     def _count(self, name: str) -> IntArray:
         tie, size = self.ties[name], self.team_count
-        chosen = slice(None) if self.is_played.all() else self.is_played
-        first, second = tie.sides[:, chosen]
+        first, second = tie.sides
         # One pass counts who wins, against whom, and from which side.
-        cells = (tie.outcome[0, chosen] != first).astype(np.min_scalar_type(2 * size**2))
+        cells = (tie.outcome[0] != first).astype(np.min_scalar_type(2 * size**2))
         for side in first, second:
             cells *= size
             cells += side
+        if not self.is_played.all():
+            cells = cells.compress(self.is_played)
         won, lost = tally(cells, 2 * size**2).reshape(2, size, size)
         met = won + lost
         return np.array([met.sum(axis=1), met.sum(axis=0), won.sum(axis=1) + lost.sum(axis=0)])

@@ -25,10 +25,17 @@ from runin.standings.totals import Totals, totals_of
 @dataclass(frozen=True, eq=False)
 class Standings:
     places: Places
-    final: TieBreakInputs  # The table that the season ends on.
     first_ranking: Ranking
+    final_ranking: Ranking  # The same, unless the league splits.
     ineligible: tuple[int, ...]
     aggregates: Mapping[str, Ranking]  # By the name of their stage.
+    terms: tuple[object, ...]  # Everything that was ranked on, apart from the matches.
+    matches_by_team: Sequence[list[BatchMatch]]  # Before any split says which of them happen.
+
+    @property
+    def final(self) -> TieBreakInputs:
+        """The table that the season ends on."""
+        return self.final_ranking.inputs
 
     @cached_property
     def eligible_places(self) -> Places:
@@ -68,8 +75,15 @@ def standings(
     late = deductions_after_split(season) if is_split else []
     early = [deduction for deduction in season.deductions if deduction not in late]
     before = [batch_match for batch_match in matches if not batch_match.match.after_split]
+    own = by_team(matches, shape[0])
+    of_season = season.teams, season.groups, season.places_shown, season.earlier_tournament
+    terms = rules, last_resort, season_count, is_split, early, late, *of_season
+    alike = reuse if reuse and reuse.terms == terms else None
+    changed = [n for n, each in enumerate(own) if not alike or each != alike.matches_by_team[n]]
+    if alike and not changed:
+        return replace(alike, places=alike.final_ranking.places)
     # The type must hold 128 goals a match, and a goal difference's whole span.
-    dtype = np.int16 if max(map(len, by_team(matches, shape[0]))) < 128 else np.int32
+    dtype = np.int16 if max(map(len, own)) < 128 else np.int32
     totals = _records(before, shape, dtype, reuse.first_phase if reuse else None)
     points = weights("points", rules)
     given = {"given_order": _given_order(season, rules), LATER_FIXTURES: _order_shown(season)}
@@ -84,24 +98,24 @@ def standings(
         _pools(season),
         given={name: np.broadcast_to(values, shape) for name, values in given.items()},
     )
-    earlier = reuse.first_ranking if reuse else None
 
     def finished(final: Ranking, opening: Ranking) -> Standings:
         barred = tuple(n for n, team in enumerate(season.teams) if team in rules.ineligible)
-        was = reuse.aggregates if reuse and reuse.final.rules == rules else {}
+        was = alike.aggregates if alike and not is_split else {}
         tables = {
             each.name: rank(
-                _aggregate(each, season, final.inputs), threads, None, was.get(each.name)
+                _aggregate(each, season, final.inputs), threads, None, was.get(each.name), changed
             )
             for each in rules.aggregates
         }
-        return Standings(final.places, final.inputs, opening, barred, tables)
+        return Standings(final.places, opening, final, barred, tables, terms, own)
 
+    earlier = alike.first_ranking if alike else None
     if rules.split is None or not is_split:
-        ranking = rank(first, threads, reasons, earlier)
+        ranking = rank(first, threads, reasons, earlier, changed)
         return finished(ranking, ranking)
 
-    ranking = rank(first, threads, earlier=earlier)
+    ranking = rank(first, threads, None, earlier, changed)
     places = ranking.places
     group = _groups(season, rules.split, places)
     after = _in_groups([each for each in matches if each.match.after_split], group, rules.split)
@@ -120,7 +134,8 @@ def standings(
             "position_before_split": -places.view(np.int8),
         },
     )
-    return finished(rank(final, threads, reasons), ranking)
+    earlier = alike.final_ranking if alike else None
+    return finished(rank(final, threads, reasons, earlier, changed), ranking)
 
 
 def _pools(season: Season) -> list[IntArray]:
@@ -132,15 +147,16 @@ def _aggregate(stage: TableStage, season: Season, table: TieBreakInputs) -> TieB
     """Put all teams in one table of these matches, and of an earlier tournament's if asked."""
     earlier = season.earlier_tournament if stage.adds_earlier_tournament else ()
     added = [played_match(match, season.team_index) for match in earlier]
+    whole = replace(table, tiebreakers=stage.tiebreakers, pools=[np.arange(len(table.points))])
+    if not added and table.group is None:
+        return whole
     totals = table.totals.plus(_records(added, table.points.shape, table.points.dtype, None))
     points = totals.weighted(weights("points", table.rules))
     return replace(
-        table,
-        tiebreakers=stage.tiebreakers,
+        whole,
         matches=[*added, *table.matches],
         totals=totals,
         points=_after_deductions(points, season.deductions, season),
-        pools=[np.arange(len(points))],
         group=None,
     )
 

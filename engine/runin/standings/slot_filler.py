@@ -98,22 +98,31 @@ class SlotFiller:
 
     def host_first(self, tie: Tie, sides: Teams) -> Teams:
         """Return the tie's sides, with the one that has home advantage first."""
-        if tie.venue == "better_placed":
-            one, other = self.seed_of(sides)
-        elif tie.venue == "better_record":
-            one, other = self.record_of(sides)
-        else:
+        if tie.venue not in ("better_placed", "better_record"):
             return sides
-        return swapped(sides, other > one)
+        return swapped(sides, self._seeding_lead(sides, tie.venue == "better_placed") < 0)
 
     def leads(self, tie: Tie, sides: Teams) -> dict[Settler, IntArray]:
         """Map each settler that reads the table to 1 where it favours the first side, or -1."""
         leads: dict[Settler, IntArray] = {}
-        for settler in tie.if_level:
-            if settler in ("higher_seed", "more_points"):
-                one, other = (self.seed_of if settler == "higher_seed" else self.points_of)(sides)
-                leads[settler] = np.subtract(one > other, one < other, dtype=np.int16)
+        if "higher_seed" in tie.if_level:
+            leads["higher_seed"] = self._seeding_lead(sides, by_place=True)
+        if "more_points" in tie.if_level:
+            leads["more_points"] = _lead(self.points_of(sides))
         return leads
+
+    def _seeding_lead(self, sides: Teams, by_place: bool) -> IntArray:
+        """Compare two sides by place, if asked, and then by record in the seasons still level."""
+        cells = cells_of(sides)
+        if not self._has_groups:
+            return -_lead(self.places.take(cells))
+        first, *others = [self.places, *self._record] if by_place else self._record
+        lead = _lead(first.take(cells)) * np.int8(-1 if by_place else 1)
+        level = np.flatnonzero(lead == 0)
+        for values in others:
+            lead[level] = further = _lead(values.take(cells.take(level, axis=1)))
+            level = level.compress(further == 0)
+        return lead
 
     def points_of(self, teams: Teams) -> IntArray:
         return self._standings.final.points.take(cells_of(teams))
@@ -122,16 +131,9 @@ class SlotFiller:
         """Number each season's teams so that the better placed is higher, and then by record."""
         return self._seed_at(cells_of(teams))
 
-    def record_of(self, teams: Teams) -> UnsignedArray:
-        """Number each season's teams by points, tie-breakers and lots. The best is highest."""
-        cells = cells_of(teams)
-        if not self._has_groups:
-            return self._seed_at(cells)
-        return sort_key(values.take(cells) for values in self._record)
-
     def _seed_at(self, cells: IntArray) -> UnsignedArray:
         from_bottom = ~self.places.take(cells)
-        if not self._has_groups or (len(cells) == 2 and np.not_equal(*from_bottom).all()):
+        if not self._has_groups:
             return from_bottom
         return sort_key([from_bottom, *(values.take(cells) for values in self._record)])
 
@@ -270,6 +272,13 @@ class SlotFiller:
             return labels
         found = [(_COUNTRY.search(team), team) for team in self._season.teams]
         return np.unique([tag[1] if tag else team for tag, team in found], return_inverse=True)[1]
+
+
+def _lead(values: IntArray | UnsignedArray) -> IntArray:
+    """Return 1 where the first of two rows is higher, -1 where it is lower, and otherwise 0."""
+    one, other = values
+    lead: IntArray = (one > other).view(np.int8) - (one < other).view(np.int8)
+    return lead
 
 
 def _shuffled(teams: Teams, random: np.random.Generator) -> Teams:
