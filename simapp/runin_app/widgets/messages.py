@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from runin.text_direction import isolate_names
 from runin_app.widgets.plain_text import literal
 
 
@@ -38,7 +39,7 @@ def ask(parent: QWidget | None, text: str, answers: Sequence[str], detail: str =
 def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str, detail: str) -> QMessageBox:
     box = QMessageBox(icon, "Run-In", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{text}\n\n{detail}" if detail else text)
+    box.setText(isolate_names(f"{text}\n\n{detail}" if detail else text))
     return box
 
 

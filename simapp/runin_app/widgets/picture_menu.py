@@ -1,6 +1,7 @@
 """The right-click menu with which any table or chart is copied or saved as a picture."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidget
@@ -19,10 +20,13 @@ ITEMS: dict[Use, str] = {
 
 
 def add_picture_items(menu: QMenu, view: QWidget, content: Content = lambda: None) -> None:
-    if window := document_window(view):
-        menu.addSeparator()
-        for use, title in ITEMS.items():
-            menu.addAction(title, lambda use=use: window.export_picture(view, content(), use))
+    def export(use: Use) -> None:
+        if window := document_window(view):
+            window.export_picture(view, content(), use)
+
+    menu.addSeparator()
+    for use, title in ITEMS.items():
+        menu.addAction(title, partial(export, use))
 
 
 def show_picture_menu(view: QWidget, at: QPoint, content: Content = lambda: None) -> None:

@@ -1,7 +1,7 @@
 """Painting a line of text, for the lists and tables that paint themselves."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
@@ -78,14 +78,21 @@ def use_looks(looks: Mapping[str, ClubLook]) -> None:
     """Paint names with these short names and colours from now on. A process has one window."""
     _looks.clear()
     _looks.update(looks)
+    _widest.cache_clear()
 
 
 def fitted_name(team: str, kind: theme.Type, width: int) -> str:
-    """Return the team's name if it fits, or else its short name, abbreviated if need be."""
+    """Return the name to paint. If one team needs its short name in this width, all have theirs."""
     # Judged in bold, so that a team has one name whether or not it won.
-    widest: theme.Type = "strong" if kind in ("body", "medium") else kind
-    is_short = team in _looks and _fitted(team, widest, width) != team
+    is_short = team in _looks and width < _widest("strong" if kind in ("body", "medium") else kind)
     return _abbreviated(_looks[team].short_name if is_short else team, kind, width)
+
+
+@cache
+def _widest(kind: theme.Type) -> int:
+    """Return the width of the longest name that has a short one."""
+    names = (team for team, look in _looks.items() if look.short_name != team)
+    return 1 + max(map(QFontMetrics(theme.font(kind)).horizontalAdvance, names), default=0)
 
 
 @lru_cache(maxsize=512)

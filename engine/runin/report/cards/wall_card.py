@@ -66,8 +66,8 @@ def _telling(subject: Subject, rows: Sequence[ProjectedRow], most: int) -> list[
     zones = subject.forecast.zones
 
     def doubt(zone: Zone) -> float:
-        chances = (row.zones[zones.index(zone)].value for row in rows)
-        return sum(each * (1 - each) for each in chances)
+        chances = subject.chances(zone)
+        return sum(chances[row.team].value * (1 - chances[row.team].value) for row in rows)
 
     ends = [subject.context.aim, *[zone for zone in zones if not zone.wanted][-1:]] * (most > 1)
     ranked = sorted(zones, key=lambda zone: (zone not in ends, bool(zone.round), -doubt(zone)))
@@ -91,7 +91,7 @@ def _table(
     ]
     figures = (Field(title, "right") for title in (*record, "Pts"))
     fields = [Field(align="right"), Field(name, "left"), *figures]
-    return Listing([*fields, *(Field(zone.name) for zone in zones)], entries)
+    return Listing([*fields, *(Field(subject.aim_title(zone)) for zone in zones)], entries)
 
 
 def _rounds(subject: Subject, rows: Sequence[ProjectedRow]) -> Listing:
@@ -111,7 +111,7 @@ def _shades(subject: Subject, row: ProjectedRow, zones: Sequence[Zone]) -> list[
         text = {CERTAIN: "✓", IMPOSSIBLE: "–"}.get(chance) or format_chance(chance, 0)
         return Shade(text, chance.value, "ink")
 
-    return [shade(row.zones[subject.forecast.zones.index(zone)]) for zone in zones]
+    return [shade(subject.chances(zone)[row.team]) for zone in zones]
 
 
 def _results(subject: Subject, most: int) -> Listing:

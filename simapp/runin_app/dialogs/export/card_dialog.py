@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
@@ -53,7 +53,7 @@ class CardDialog(Form):
         self._context: ReportContext | None = None
         self._kept: str | None = None
         self.picture, self.note = Picture(), Label(tone="bad", wrap=True)
-        self.headline = QLineEdit(maxLength=_LONGEST_HEADLINE, clearButtonEnabled=True)
+        self.headline = QLineEdit(maxLength=_LONGEST_HEADLINE)
         self.headline.setAccessibleName("Headline")
         self.credit = QLineEdit(self.house.credit, maxLength=_LONGEST_CREDIT)
         self.credit.setAccessibleName("Credit")
@@ -87,6 +87,9 @@ class CardDialog(Form):
         self.picture.show_image(drawn.image)
         self.picture.setAccessibleDescription(drawn.alt_text)
         self.headline.setPlaceholderText(drawn.card.story.headline)
+        is_being_typed = self.headline.hasFocus() and not self.headline.text()
+        if not (self.spec.headline or is_being_typed):
+            self._suggest(drawn.card.story.headline)
         self.note.setText(" ".join(drawn.font_notes))
 
     def show_refusal(self, reason: str) -> None:
@@ -142,6 +145,13 @@ class CardDialog(Form):
         progress(1)
         image = save_export.image_from(card_bytes(card))
         return Drawn(context, card, image, alt_text(card), missing_font_notes(card.letters))
+
+    def _suggest(self, headline: str) -> None:
+        """Offer the card's own headline for editing. Until it is edited, it follows the card."""
+        if headline != self.headline.text():
+            with QSignalBlocker(self.headline):
+                self.headline.setText(headline)
+            self.headline.setCursorPosition(0)
 
     def _restyle(self, **changes: object) -> None:
         self.house = replace(self.house, **changes)

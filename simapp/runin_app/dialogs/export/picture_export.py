@@ -59,7 +59,7 @@ def _export_painted(view: QAbstractItemView, report: Report, use: Use) -> None:
         table = tab.table_of(view)
         title, alt = table.title, alt_text(table, report.title)
     else:
-        title = view.accessibleName()
+        title = view.accessibleName().partition(". ")[0]  # The rest says how to use it.
         alt = summary_of([report.title, title], view_lines(view))
     if use == "alt text":
         _copy_alt_text(view, alt)

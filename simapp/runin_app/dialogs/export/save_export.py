@@ -39,9 +39,15 @@ def save_report(parent: QWidget, report: Report) -> None:
 
 
 def copy_picture(parent: QWidget, make: Callable[[Progress], Report]) -> None:
-    image = run_task(parent, "Drawing…", lambda progress: image_of(make(progress), progress))
+    def work(progress: Progress) -> tuple[QImage, list[str]]:
+        from runin.export.drawing.font_fallback import missing_font_notes
+
+        report = make(progress)
+        return image_of(report, progress), missing_font_notes(report.letters)
+
+    image, notes = run_task(parent, "Drawing…", work)
     QGuiApplication.clipboard().setImage(image)
-    announce(parent, "Copied the picture")
+    announce(parent, ". ".join(["Copied the picture", *notes]))
 
 
 def image_of(report: Report, progress: Progress, dots_per_inch: int = 200) -> QImage:

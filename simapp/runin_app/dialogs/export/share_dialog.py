@@ -1,10 +1,10 @@
 """The Share dialog, which designs a card to post, and opens on the one that suits the tab."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -90,15 +90,17 @@ class ShareDialog(CardDialog):
         self.team.set_value(document.team)
         self.zone.set_value(document.zone.name if document.zone else "")
         self.match.set_value(self.spec.match)
-        self.teams = _Ticks("Teams", [forecast.teams[each] for each in forecast.order])
-        self.columns = _Ticks("Columns", columns_for(context))
+        ranked = (forecast.teams[each] for each in forecast.order)
+        self.teams = _Ticks("Teams", {team: context.looks[team].short_name for team in ranked})
+        self.columns = _Ticks("Columns", {title: title for title in columns_for(context)})
         self.reset = link("Choose for me", lambda: self.choose(teams=(), columns=()))
         self.shape = Segmented("Shape", ["16:9", "Square", "4:5"])
         self.shape.set_index(list(SHAPES).index(self.spec.shape))
         self.colours = Segmented("Colours", ["Light", "Dark"])
         self.colours.set_index(self.spec.dark)
         self.phone = QCheckBox("Phone size")
-        self.alt = QPlainTextEdit(readOnly=True, tabChangesFocus=True, maximumHeight=58)
+        self.alt = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.alt.setMaximumHeight(58)
         self.alt.setAccessibleName("Alt text")
         self.alt.setFont(theme.font("small"))
         self.copy_alt = link("Copy alt text", self._copy_alt_text)
@@ -214,12 +216,12 @@ class _Ticks(QListWidget):
 
     changed = Signal()
 
-    def __init__(self, name: str, options: Sequence[str]) -> None:
+    def __init__(self, name: str, titles: Mapping[str, str]) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumWidth(120)
-        self._items = {option: QListWidgetItem(option, self) for option in options}
+        self._items = {option: QListWidgetItem(title, self) for option, title in titles.items()}
         self.tick(())
         self.itemChanged.connect(self.changed)
 
@@ -228,7 +230,6 @@ class _Ticks(QListWidget):
         return tuple(name for name, item in self._items.items() if item.checkState() == _TICKED)
 
     def tick(self, options: Sequence[str]) -> None:
-        self.blockSignals(True)
-        for name, item in self._items.items():
-            item.setCheckState(_TICKED if name in options else _UNTICKED)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            for name, item in self._items.items():
+                item.setCheckState(_TICKED if name in options else _UNTICKED)

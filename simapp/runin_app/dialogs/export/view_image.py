@@ -45,7 +45,8 @@ def view_lines(view: QAbstractItemView) -> list[str]:
     parts = [model.index(number, 0) for number in range(model.rowCount())]
     if isinstance(view, PaintedList) and len(parts) > MOST_LINES:
         parts = [part for part in parts if sight.intersects(view.visualRect(part))]
-    return [text for part in parts if (text := part.data(Qt.ItemDataRole.AccessibleTextRole))]
+    texts = (part.data(Qt.ItemDataRole.AccessibleTextRole) for part in parts)
+    return [text.replace(".\n", ". ").replace("\n", "; ") for text in texts if text]
 
 
 def png_bytes(image: QImage) -> bytes:

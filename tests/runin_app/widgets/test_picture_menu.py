@@ -1,0 +1,89 @@
+from msgspec.structs import replace
+from PIL import Image
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QFileDialog, QHeaderView
+
+from runin.project.what_ifs import with_pin
+from runin_app.charts.chart_view import ChartView
+from runin_app.shell.tab_stack import TITLES
+from runin_app.state.jobs import Job
+from runin_app.widgets.buttons import Segmented
+from runin_app.widgets.forms import Form
+from runin_app.widgets.picture_menu import ITEMS
+
+
+def choose(view, use):
+    """Right-click the view, and choose an item of its menu."""
+    target, at = view if isinstance(view, ChartView) else view.viewport(), QPoint(2, 2)
+    reason = QContextMenuEvent.Reason.Mouse
+    QApplication.sendEvent(target, QContextMenuEvent(reason, at, target.mapToGlobal(at)))
+    menu = QApplication.activePopupWidget()
+    (action,) = (each for each in menu.actions() if each.text() == ITEMS[use])
+    menu.hide()
+    action.trigger()
+
+
+def walk(qtbot, page, seen):
+    """Copy the alt text of every table and chart, and a picture of one of each class."""
+    switches = [each for each in page.findChildren(Segmented) if each.isVisible()]
+    buttons = [button for each in switches for button in each._group.buttons()]
+    for button in [None, *buttons]:
+        if button and button.isVisible() and not button.isChecked():
+            button.click()
+        qtbot.wait(1)
+        qtbot.waitUntil(lambda: not any(job.busy for job in page.findChildren(Job)))
+        views = [*page.findChildren(QAbstractItemView), *page.findChildren(ChartView)]
+        for view in views:
+            is_chart = isinstance(view, ChartView)
+            if not view.isVisible() or isinstance(view, QHeaderView):
+                continue
+            if not (view.chart if is_chart else view.model().rowCount()):
+                continue
+            clipboard, size = QGuiApplication.clipboard(), view.size()
+            clipboard.clear()
+            choose(view, "alt text")
+            assert 60 < len(clipboard.text()) <= 1000, view
+            assert clipboard.text().startswith("Demo"), view
+            if type(view).__name__ not in seen:
+                seen.add(type(view).__name__)
+                choose(view, "copy")
+                assert clipboard.image().width() > 400 and view.size() == size, view
+
+
+def test_every_tab_and_dialog_gives_pictures_and_alt_text(
+    window, qtbot, settle, monkeypatch, boxes
+):
+    document, seen, dialogs = window.document, set(), []
+    fixture = document.forecast.season.remaining[0].fixture
+    document.edit("Pin", replace(with_pin(document.project, fixture, (2, 0)), runs=500))
+    settle(document, proofs=True)
+    for title in TITLES:
+        walk(qtbot, window.show_view(title), seen)
+
+    def visit(dialog):
+        dialog.show()
+        walk(qtbot, dialog, found := set())
+        dialogs.append(found)
+        dialog.reject()
+
+    monkeypatch.setattr(Form, "exec", visit)
+    for command in ("view.changes", "scenario.compare", "export.seasons"):
+        window.run_command(command)
+    assert seen >= {"SeasonGrid", "RoundList", "GameList", "FixtureList", "ChartView", "TableView"}
+    assert dialogs == [{"TableView"}] * 3 and not boxes.shown
+
+
+def test_a_scrolled_table_is_saved_whole_with_its_alt_text(window, monkeypatch, tmp_path, qtbot):
+    path, grid = tmp_path / "table.png", window.show_view("Season").grid
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    window.resize(1366, 540)
+    window.header.setMinimumHeight(200)
+    qtbot.waitUntil(lambda: grid.height() < 250)
+    grid.verticalScrollBar().setValue(50)
+    height = grid.height()
+    choose(grid, "save")
+    with Image.open(path) as image:
+        assert image.height > 2 * 20 * grid.rowHeight(0)
+        assert grid.rows[0].team in image.info["Description"] and "Seed" in image.info["Source"]
+    assert (grid.height(), grid.verticalScrollBar().value()) == (height, 50)
