@@ -78,10 +78,10 @@ class SeasonBrowser(Form):
         if asked:
             self._find(after=0)
 
-    @property
     def chart_provenance(self) -> About:
         return self._subject.report(()).about
 
+    @property
     def conditions(self) -> tuple[Condition, ...]:
         return self._asked or (self.picker.condition,)
 
