@@ -11,6 +11,11 @@ def fastest(*works, repeats=7):
     return [min(own) for own in _in_turns(works, repeats, time.perf_counter)]
 
 
+def median_clock(*works, repeats=7):
+    """Each work's median time in seconds, which counts the work of other threads and processes."""
+    return [median(own) for own in _in_turns(works, repeats, time.perf_counter)]
+
+
 def median_cpu(*works, repeats=9):
     """Each work's median processor time in seconds, which a busy machine disturbs least."""
     return [median(own) for own in _in_turns(works, repeats, time.process_time)]

@@ -42,6 +42,7 @@ class PlayedKnockout:
     entrants: Teams | None  # (places, seasons), best first, if the stage decides their places.
     team_count: int
     counted: Mapping[str, IntArray]  # Rows of `counts` that an earlier run has already worked out.
+    inputs: "KnockoutInputs"
 
     @cached_property
     def furthest_round(self) -> NDArray[np.int8]:
@@ -117,6 +118,11 @@ class KnockoutInputs:
     rating_samples: RatingSamples
     streams: RandomStreams
 
+    def starts_as(self, other: "KnockoutInputs", stage: KnockoutStage) -> bool:
+        """Return whether the stage follows the very same table, and knows the same ties."""
+        is_same_table = self.standings.places is other.standings.places
+        return is_same_table and self.season.ties_of(stage.name) == other.season.ties_of(stage.name)
+
 
 def play_knockout(
     stage: KnockoutStage, inputs: KnockoutInputs, progress: Progress, reuse: PlayedKnockout | None
@@ -139,9 +145,15 @@ def play_knockout(
     known = {name: [index[team] for team in state.teams] for name, state in states.items()}
     is_played = filler.is_played | bool(states)
     played: dict[str, PlayedTie] = {}
+    is_as_before = reuse is not None and inputs.starts_as(reuse.inputs, stage)
     for ties in stage.ties_by_round:
         progress(len(played) / len(stage.ties))
-        for tie, sides in zip(ties, filler.sides_of(ties, known), strict=True):
+        # The filler must see a known pairing, which can move other teams in later rounds.
+        if reuse and is_as_before and not any(tie.name in known for tie in ties):
+            pairings = [reuse.ties[tie.name].sides for tie in ties]
+        else:
+            pairings = filler.sides_of(ties, known)
+        for tie, sides in zip(ties, pairings, strict=True):
             state, earlier = states.get(tie.name), reuse.ties[tie.name] if reuse else None
             sampler = _sampler(stage, tie, state, inputs)
             line_up = _line_up(sampler, sides, filler)
@@ -152,12 +164,16 @@ def play_knockout(
                 outcome = swapped(outcome, outcome[1] == index[team])
             played[tie.name] = PlayedTie(sides, outcome, sampler, line_up, second_won)
             filler.outcomes[tie.name] = outcome
+            if earlier and is_as_before:
+                is_as_before = np.array_equal(outcome, earlier.outcome)
     finalists = filler.outcomes[stage.final.name]
     if stage.gap:
         finalists = np.where(is_played, finalists, filler.walkover)
     entrants = _entrants(stage, filler, played) if stage.decides_places else None
     counted = _unchanged_counts(played, is_played, reuse) if reuse else {}
-    return PlayedKnockout(stage, played, is_played, finalists, entrants, len(index), counted)
+    return PlayedKnockout(
+        stage, played, is_played, finalists, entrants, len(index), counted, inputs
+    )
 
 
 def _unchanged_counts(

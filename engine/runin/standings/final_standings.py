@@ -96,7 +96,7 @@ def standings(
         _after_deductions(totals.weighted(points), early, season),
         last_resort,
         _pools(season),
-        given={name: np.broadcast_to(values, shape) for name, values in given.items()},
+        given=given,
     )
 
     def finished(final: Ranking, opening: Ranking) -> Standings:

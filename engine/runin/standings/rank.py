@@ -29,7 +29,7 @@ class Ranking(NamedTuple):
     places: Places
     by_key: Places  # Places by the packed key alone, in which level teams share a place.
     packed: int  # The number of tie-breakers in the key.
-    fragile: Flags  # The seasons with a tie that went to a step that reads other teams' results.
+    fragile: Flags  # The seasons with a tie that went as far as opponents' records.
 
 
 def rank(
@@ -56,7 +56,7 @@ def rank(
     if earlier and earlier.packed == packed:
         by_key, places, stale = earlier.by_key.copy(), earlier.places.copy(), earlier.fragile
         if inputs.group is not None:
-            stale = stale | (inputs.group != earlier.inputs.group).any(axis=0)
+            stale = stale | _split_differs(inputs, earlier.inputs, changed)
     else:
         earlier, by_key, places = None, np.zeros(key.shape, np.uint8), np.zeros(key.shape, np.uint8)
     # Only with a tie or two in every season are numpy's calls long enough for threads to help.
@@ -93,6 +93,21 @@ def rank(
     return Ranking(inputs, places, by_key, packed, fragile)
 
 
+def _split_differs(
+    inputs: TieBreakInputs, earlier: TieBreakInputs, changed: Sequence[int]
+) -> Flags:
+    """Mark the seasons in which any team's group, or the other teams' order at the split, moved."""
+    orders = []
+    for table in inputs, earlier:
+        standing = table.given["position_before_split"]
+        orders.append(order := standing.copy())
+        for team in changed:
+            order += (standing[team] > standing).view(np.int8)
+        order[list(changed)] = 0
+    differs: Flags = ((inputs.group != earlier.group) | (orders[0] != orders[1])).any(axis=0)
+    return differs
+
+
 def _teams_above_again(key: UnsignedArray, was: Places, changed: list[int]) -> Places:
     """Return `teams_above(key)`, given what it was before some teams' keys changed."""
     above = was.copy()
@@ -126,7 +141,7 @@ def _break_ties(inputs: TieBreakInputs, steps: Steps, ties: LevelPairs, fragile:
         if isinstance(step, HeadToHead):
             apply_head_to_head(step, inputs, ties)
             continue
-        if step.startswith(("opponents_", "position_before_split")):
+        if step.startswith("opponents_"):
             fragile[ties.seasons] = True
         ties.separate(step, inputs.values(step, ties.cells))
     one, other = inputs.last_resort(ties.teams, ties.seasons)

@@ -1,7 +1,6 @@
 """The real league table: the simulated seasons' ranking, run on one season."""
 
 import dataclasses
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -70,12 +69,12 @@ def league_table(
     ranked = _with_real_deciders(ranked, season, reasons)
     if not pinned:
         return table_of(ranked, season, 0, reasons)
-    level_with: dict[int, set[str]] = defaultdict(set)
-    for pair in reasons:
-        for team in pair:
-            level_with[team].update(season.teams[each] for each in pair)
+    places = ranked.places[:, 0].tolist()
     for pair, rule in list(reasons.items()):
-        level = set().union(*(level_with[team] for team in pair))
+        one, rival = pair
+        if abs(places[one] - places[rival]) > 1:  # Only the reasons between neighbours are shown.
+            continue
+        level = {season.teams[team] for other in reasons if other & pair for team in other}
         names = [season.teams[team] for team in pair]
         if needs_open_goals(rule, names, level, ranked.final.tiebreakers, pinned):
             reasons[pair] = OPEN_GOALS

@@ -42,7 +42,8 @@ class TieBreakInputs:
     last_resort: LastResort
     pools: Sequence[IntArray]  # The teams of each drawn group, in order; or one pool of them all.
     group: Places | None = None  # After a split; 0 is the top group.
-    given: dict[str, IntArray] = field(default_factory=dict)  # (teams, seasons), by tie-breaker.
+    # By tie-breaker: (teams, seasons), or (teams, 1) if it is the same in every season.
+    given: dict[str, IntArray] = field(default_factory=dict)
 
     @cached_property
     def matches_by_pair(self) -> dict[tuple[int, int], list[BatchMatch]]:
@@ -96,8 +97,9 @@ class TieBreakInputs:
         if name == "points":
             return self.points.take(cells)
         if name in GIVEN_STEPS:
-            known = self.given.get(name)
-            return np.zeros_like(cells) if known is None else known.flat[cells]
+            if (known := self.given.get(name)) is None:
+                return np.zeros_like(cells)
+            return known.take(cells if known.shape[1] > 1 else cells // self.points.shape[1])
         is_own = not name.startswith(("away_", "opponents_"))
         if is_own and cells.size * len(self.pools) > _UNPACK_ALL_SHARE * self.points.size:
             return self.whole_season(name).take(cells)
