@@ -52,7 +52,7 @@ function showTeam() {
     if (new Set(after).size === 1) continue;
     const title = element("span", `${picker.selectedOptions[0].text}: ${panel.dataset.race}`);
     const line = Object.assign(element("p", ""), { className: "after" });
-    line.append(...after.map((text) => element("b", text)), title);
+    line.append(title, ...after.map((text) => element("b", text)));
     match.querySelector(".results").after(line);
   }
   showFigures();

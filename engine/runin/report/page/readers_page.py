@@ -222,6 +222,9 @@ def _table_section(subject: Subject, figures: Figures) -> Section:
     notes = [COUNTED_AS_THEY_STAND] * bool(season.in_play)
     if _is_table_open(subject):
         notes += ["Proj is the projected final points. A blank is under 1%, and ✓ is certain."]
+    split = forecast.setup.rules.split
+    if split and not season.has_split and any(group.carry != "all" for group in split.groups):
+        notes += ["Teams do not keep all their points when the league splits."]
     name = "The table" if _is_table_open(subject) else "The final table"
     return Section("The groups" if len(groups) > 1 else name, " ".join(notes), sheets)
 
@@ -270,7 +273,7 @@ def _race(subject: Subject, zone: int, states: Sequence[Figures]) -> Race:
     shown, note = order[start : start + _MOST_IN_A_RACE], ""
     if start:
         ahead = [subject.short(subject.forecast.teams[n]) for n in order[:start]]
-        note = f"Ahead of them: {listed(ahead)}."
+        note = f"Likelier still: {listed(ahead)}."
     return Race(zone, shown, note)
 
 
