@@ -19,14 +19,23 @@ from runin.evaluation import pool_cases as cases
 from runin.evaluation.match_backtest import outcome_indices
 from runin.evaluation.metrics import interval_holds, ranked_probability_scores
 from runin.evaluation.season_backtest import model_trial
-from runin.model import calibrated, observations, pool_prior
+from runin.evaluation.training_data import league_seasons
+from runin.model import calibrated, observations, pool, pool_prior
 from runin.model.fit import fit
 from runin.model.model_settings import DEFAULT_SETTINGS
+from runin.model.score_matrix import outcome_chances, score_matrix
 from runin.project.from_sources import open_sources
 from runin.simulation.run import simulate
 from runin.simulation.setup import Setup
 
 RUNS = 4000
+REMEMBERED = (
+    pool_prior._fit,
+    pool_prior._placed,
+    pool.is_league,
+    calibrated.posterior_after,
+    observations.cached_observations,
+)
 ROUNDS = {
     2014: ("sixteen", "quarter", "semi", "cup", "win"),
     2018: ("make_round_of_16", "make_quarters", "make_semis", "make_final", "win_league"),
@@ -162,22 +171,40 @@ def training(data):
     coverage(data, training=True)
 
 
+def priced(season):
+    """Give every match odds, which the lower tiers' files lack, from the season's own ratings."""
+    ratings = fit(season, (), DEFAULT_SETTINGS)
+
+    def with_odds(match):
+        matrix = score_matrix(*ratings.expected_goals(match.home, match.away), ratings.rho)
+        under = np.fliplr(matrix[:3, :3])[np.triu_indices(3)].sum()
+        odds = (0.95 / np.array([*outcome_chances(matrix), 1 - under, under])).round(2).tolist()
+        return replace(match, odds=tuple(odds[:3]), over_under=tuple(odds[3:]))
+
+    return replace(season, matches=tuple(map(with_odds, season.matches)))
+
+
 def speed(data):
     """Processor milliseconds for a fit: from nothing, and then at the next day's cut-off."""
-    league = cases.divisions(data, [2022], False)[1]
-    league = league._replace(
-        history=league.history[-2:], evidence=[s for s in league.evidence if s.label >= "2020"]
-    )
+    season, history, evidence = cases.divisions(data, [2022], False)[1]
+    league = cases.Case(season, history[-2:], [s for s in evidence if "2020" < s.label < "2023"])
+    with_odds = cases.Case(priced(season), *(tuple(map(priced, each)) for each in league[1:]))
+    premier = league_seasons(data, "premier-league", True)[:-1]
     for name, case in [
         ("League Two, with two earlier seasons of it and its neighbours", league),
+        ("The same with odds for every match", with_odds),
+        (
+            "Premier League with odds, two earlier seasons",
+            cases.Case(premier[-1], premier[-3:-1], ()),
+        ),
+        ("The same with nine", cases.Case(premier[-1], premier[-10:-1], ())),
         ("World Cup", cases.tournaments(data, [2022])[0]),
         ("Champions League", cases.european_cups(data, cases.CHAMPIONS, [2018])[0]),
     ]:
         middle, times = cutoff_at_share(case.season, 0.5).as_of, defaultdict(list)
-        for _ in range(5):
-            for cached in (pool_prior._fit, pool_prior._placed, calibrated.posterior_after):
+        for _ in range(15):
+            for cached in REMEMBERED:
                 cached.cache_clear()
-            observations.cached_observations.cache_clear()
             for day in (0, 1):
                 cut = Cutoff(middle + dt.timedelta(days=day))
                 season = rewind(case.season, cut)

@@ -1,219 +1,180 @@
-"""Refits one group of the calibrated model's constants, and prints them beside those in use.
+"""Fits the calibrated model's constants, and writes the file from which Run-In reads them.
 
-    python -m runin.evaluation.fit_hyperparameters DATA GROUP [--hold-out LEAGUE...]
+    python -m runin.evaluation.fit_hyperparameters DATA
 
-Forecasts are made from cut-offs throughout each training season, and their errors are minimised by
-least squares, starting from the values in use. docs/accuracy.md describes DATA and the groups.
+Each group of constants in turn is fitted by least squares, from round starting values. The same
+data always give the same file. docs/accuracy.md describes DATA and the method.
 """
 
 import argparse
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
-from scipy.optimize import least_squares
+from scipy.special import expit
 
 from runin.arrays import FloatArray
-from runin.competition.cutoff import Cutoff, rewind
-from runin.competition.season import Season
-from runin.evaluation.match_backtest import outcome_indices
+from runin.evaluation import pool_cases
 from runin.evaluation.training_data import BIG_FIVE, SHOTS, league_seasons, read_seasons
-from runin.model.calibrated import fit_calibrated
-from runin.model.hyperparameters import FITTED, Hyperparameters
-from runin.model.observations import Observations, observations_of, with_results
-from runin.model.ratings import Fit, log_rate_design, log_rates
-from runin.model.score_matrix import outcome_chances, score_matrix
+from runin.evaluation.training_errors import Origin, forecast_errors, origins_of, pool_errors
+from runin.files import atomic_write
+from runin.model.hyperparameters import FITTED, FITTED_FILE, Hyperparameters
 
-FIRST_TEST_SEASON, FIRST_XG_TEST_SEASON = "2016", "2018"
-LEAGUES = (*BIG_FIVE, "league-one", "serie-b", "super-lig")
-# An error in a match's chances has weight 1. The closing odds are a far less noisy target than the
-# result. A team's remaining points count again at every cut-off.
-_GOALS_WEIGHT, _POINTS_WEIGHT, _CLOSING_ODDS_WEIGHT = 0.15, 0.2, 2
-# This holds a constant near its value in use where the data say little about it.
+Errors = Callable[[Hyperparameters], FloatArray]
+# A field of `Hyperparameters`, or of its `pool`, starts at a positive number or at several.
+Starts = Mapping[str, float | tuple[float, ...] | None]
+SHARE = None  # This marks a constant that lies between 0 and 1, and starts at a half.
+
+GROUPS: dict[str, Starts] = {
+    "results": {
+        "strength_sds": (0.2, 0.2),
+        "style_sd": 0.1,
+        "strength_persistence": SHARE,
+        "style_persistence": SHARE,
+        "finishing_persistence": SHARE,
+        "strength_change_sd": 0.1,
+        "style_change_sd": 0.1,
+        "league_change_sd": 0.03,
+        "long_run_reversion": SHARE,
+        "newcomer_sd": 0.1,
+        "returner_persistence": SHARE,
+        "shots_share": SHARE,
+        "on_target_share": SHARE,
+        "weight_per_share": 1,
+        "shot_power": 1,
+        "game_state": 0.1,
+        "in_season_variance": 0.01,
+        "finishing_weight": SHARE,
+        "recent_finishing_discount": SHARE,
+        "skew": 0.1,
+        "skew_distance": 0.1,
+    },
+    "xg": {"xg_share": SHARE},
+    "odds": {"odds_decay_power": 3, "odds_noise_sd": 0.03, "odds_result_pull": 0.03},
+    "nations": {
+        "half_life_days": 1000,
+        "international_widening": 1,
+        "international_stretch": 1,
+        "international_home_stretch": 1,
+    },
+    "divisions": {
+        "move_persistence": SHARE,
+        "move_sd": 0.1,
+        "from_above": 0.1,
+        "tier_gap": 1,
+        "promoted_share": SHARE,
+    },
+    "cups": {"outsider_gap": 0.3},
+}
+
+FIRST_TEST_SEASON, FIRST_XG_TEST_SEASON, FIRST_TEST_TOURNAMENT = "2016", "2018", 2014
+_SMALLER_LEAGUES = (
+    *(f"seasons/{name}" for name in ("league-one", "serie-b", "super-lig")),
+    *(f"pyramid/{name}" for name in ("eng.4", "eng.5", "sco.1", "sco.2", "sco.3", "sco.4")),
+)
+_TOURNAMENTS = (*pool_cases.MAJORS, "Copa América", "African Cup of Nations", "AFC Asian Cup")
+# This holds a constant within a factor of about e of its start, where the data say little.
 _RIDGE = 0.5
-_WEEKS_BETWEEN_CUTOFFS = 6
-_POINTS = np.array([[3, 0], [1, 1], [0, 3]])
-
-Constant = tuple[str, int | None]
-"""A field of `Hyperparameters`, and the index within it if it is a tuple."""
+_DIFFERENCE, _LEAST_GAIN, _MOST_STEPS = 0.05, 0.1, 12
 
 
-class Origin(NamedTuple):
-    """A cut-off in a training season."""
-
-    variant: int  # Its league was given this one of the group's kinds of evidence.
-    known: Sequence[Observations]  # The earlier seasons, and this one up to the cut-off.
-    whole: Observations
-    week: slice  # The matches of the week after the cut-off.
-
-
-def forecast_errors(origins: Sequence[Origin], hyper: Hyperparameters) -> FloatArray:
-    """Return the errors in each next week's chances and goals, and in the remaining points."""
-    errors = []
-    for _, known, whole, week in origins:
-        fit, size = fit_calibrated(known, hyper.xi, hyper), week.stop - week.start
-        logs = log_rates(fit.parameters, whole.sides[week.start :], whole.neutral[week.start :])
-        chances = _chances(logs, fit)
-        misses = chances - np.eye(3)[outcome_indices(whole.goals[week.start :])]
-        left = np.maximum(_by_team(whole, week, np.ones_like(logs)), 1)
-        errors += [
-            misses[:size, ::2].ravel(),
-            _GOALS_WEIGHT * (np.exp(logs[:size]) - whole.goals[week]).ravel(),
-            _POINTS_WEIGHT * _by_team(whole, week, misses @ _POINTS) / np.sqrt(left),
-        ]
-        prices = whole.prices
-        if (chosen := (prices.numbers >= week.start) & (prices.numbers < week.stop)).any():
-            ours, theirs = prices.numbers[chosen] - week.start, prices.log_rates[chosen]
-            gaps = (chances[ours] - _chances(theirs, fit))[:, ::2]
-            goals = _GOALS_WEIGHT * (np.exp(logs[ours]) - np.exp(theirs))
-            errors.append(_CLOSING_ODDS_WEIGHT * np.append(gaps, goals))
-    return np.concatenate(errors)
+def training_origins(data: Path, group: str) -> Iterator[Origin]:
+    """Yield the leagues' cut-offs, once for each kind of evidence that bears on the group."""
+    if group == "xg":
+        sources = [read_seasons(data / f"fivethirtyeight/{name}.csv") for name in BIG_FIVE]
+    else:
+        odds = group == "odds"
+        sources = [] if odds else [read_seasons(data / folder) for folder in _SMALLER_LEAGUES]
+        for without in (), (*SHOTS, "over_under"):
+            sources += [league_seasons(data, name, odds, without) for name in BIG_FIVE]
+    end = FIRST_XG_TEST_SEASON if group == "xg" else FIRST_TEST_SEASON
+    for number, seasons in enumerate(sources):
+        training = [season for season in seasons if season.label < end]
+        yield from origins_of(training, phase=number)
+        # Many users have no earlier season, so half of the seasons are also forecast without.
+        yield from origins_of(training[number % 2 :: 2], alone=True, phase=number + 3)
 
 
-def range_errors(origins: Sequence[Origin], hyper: Hyperparameters) -> FloatArray:
-    """Compare the mean absolute z-score of the remaining points with a standard normal's.
+def training_errors(data: Path, group: str) -> Errors:
+    """Return the function that gives the errors on which a group is fitted."""
+    if group == "nations":
+        cases = pool_cases.tournaments(data, range(1996, FIRST_TEST_TOURNAMENT), _TOURNAMENTS)
+    elif group == "cups":
+        cases = pool_cases.training_cups(data)
+    elif group == "divisions":
+        years = range(2012, int(FIRST_TEST_SEASON))
+        cases = [case for top in (True, False) for case in pool_cases.divisions(data, years, top)]
+    else:
+        return partial(forecast_errors, list(training_origins(data, group)))
+    # A later cut-off shows how firm the prior should be. A tournament is too short for that.
+    shares = (0,) if group == "nations" else (0, 1 / 3)
+    return partial(pool_errors, [(case, share) for case in cases for share in shares])
 
-    There is one error for each kind of evidence and quarter of the season.
+
+def moved(hyper: Hyperparameters, starts: Starts, moves: Sequence[float]) -> Hyperparameters:
+    """Set each constant to its start, with its move added to its log, or to a share's log odds.
+
+    Values keep four significant figures, so that the last bits of the arithmetic do not show.
     """
-    scores: dict[tuple[int, int], list[float]] = defaultdict(list)
-    for variant, known, whole, week in origins:
-        fit, sides = fit_calibrated(known, hyper.xi, hyper), whole.sides[week.start :]
-        design = log_rate_design(
-            len(fit.teams), sides[:, 0], sides[:, 1], whole.neutral[week.start :]
-        )
-        logs, step = design @ fit.parameters, 0.01
-        chances = _chances(logs, fit)
-        points = chances @ _POINTS
-        slopes = [_chances(logs + move, fit) @ _POINTS - points for move in step * np.eye(2)]
-        gradient = np.zeros((len(fit.teams), len(fit.parameters)))
-        np.add.at(gradient, sides, np.stack(slopes, axis=2) @ design / step)
-        variance = _by_team(whole, week, chances @ _POINTS**2 - points**2)
-        variance += np.vecdot(gradient @ fit.season_covariance, gradient)
-        misses = _by_team(whole, week, points - _POINTS[outcome_indices(whole.goals[week.start :])])
-        quarter = 4 * week.start // len(whole.matches)
-        scores[variant, quarter] += list(abs(misses[variance > 0]) / variance[variance > 0] ** 0.5)
-    return np.array([(np.mean(z) - (2 / np.pi) ** 0.5) * len(z) ** 0.5 for z in scores.values()])
+    remaining = iter(moves)
+
+    def value(start: float | None) -> float:
+        move = next(remaining)
+        return float(f"{expit(move) if start is SHARE else start * np.exp(move):.4g}")
+
+    values = {
+        name: tuple(map(value, start)) if isinstance(start, tuple) else value(start)
+        for name, start in starts.items()
+    }
+    if values.keys() <= set(hyper.pool.__struct_fields__):
+        return replace(hyper, pool=replace(hyper.pool, **values))
+    return replace(hyper, **values)
 
 
-def _chances(logs: FloatArray, fit: Fit) -> FloatArray:
-    return outcome_chances(score_matrix(np.exp(logs[:, 0]), np.exp(logs[:, 1]), fit.rho))
+def _no_moves(starts: Starts) -> FloatArray:
+    return np.zeros(sum(len(each) if isinstance(each, tuple) else 1 for each in starts.values()))
 
 
-def _by_team(whole: Observations, week: slice, figures: FloatArray) -> FloatArray:
-    """Sum each side's figure in the matches from `week` on, for each team."""
-    sides = whole.sides[week.start :].ravel()
-    return np.asarray(np.bincount(sides, figures.ravel(), len(whole.season.teams)), float)
+def fit_group(errors: Errors, hyper: Hyperparameters, starts: Starts) -> Hyperparameters:
+    """Minimise the squares of the errors and of the moves from `starts`, by Gauss-Newton steps."""
 
+    def residuals(moves: FloatArray) -> FloatArray:
+        return np.append(errors(moved(hyper, starts, moves.tolist())), _RIDGE * moves)
 
-def origins_of(seasons: Sequence[Season], variant: int, alone: bool = False) -> Iterator[Origin]:
-    """Yield each season's start and some later weeks, which differ from variant to variant."""
-    every = with_results(seasons)
-    for number, whole in enumerate(every):
-        history, weeks = [] if alone else every[:number], whole.weeks
-        first = 1 + (number + 2 * variant) % _WEEKS_BETWEEN_CUTOFFS
-        for week in weeks[: bool(history)] + weeks[first::_WEEKS_BETWEEN_CUTOFFS]:
-            known = rewind(whole.season, Cutoff(as_of=whole.matches[week.start].date))
-            yield Origin(variant, [*history, observations_of(known)], whole, week)
-
-
-def training_origins(data: Path, league: str, group: str) -> list[Origin]:
-    """List a league's cut-offs, once for each kind of evidence that bears on the group."""
-    end, is_big = FIRST_TEST_SEASON, league in BIG_FIVE
-    variants: dict[int, tuple[Season, ...]] = {}
-    if group in ("results", "ranges"):
-        variants[0] = variants[1] = league_seasons(data, league)
-        if is_big:
-            variants[2] = league_seasons(data, league, without=SHOTS)
-    if group in ("odds", "ranges") and is_big:
-        for variant, without in enumerate([(), SHOTS, (*SHOTS, "over_under")], start=3):
-            variants[variant] = league_seasons(data, league, True, without)
-    if group == "xg" and is_big:
-        variants[0] = variants[2] = read_seasons(data / "fivethirtyeight" / f"{league}.csv")
-        end = FIRST_XG_TEST_SEASON
-    return [
-        origin
-        for variant, seasons in variants.items()
-        for origin in origins_of([s for s in seasons if s.label < end], variant, variant == 1)
-    ]
-
-
-def group_of(constant: Constant) -> str | None:
-    """Name the group in which a constant is fitted, or return None if it is set by judgement."""
-    name = constant[0]
-    if name in ("league_sizes", "drift_spreads", "professional_spread", "amateur_change"):
-        return None
-    if name.endswith(("posterior_share", "drift_variances", "odds_variance_share")):
-        return "ranges"
-    if constant == ("statistic_shares", 2):
-        return "xg"
-    return "odds" if name.startswith("odds_") else "results"
-
-
-def values_of(hyper: Hyperparameters, group: str) -> dict[Constant, float]:
-    values: dict[Constant, float] = {}
-    for name in hyper.__struct_fields__:
-        value = getattr(hyper, name)
-        if isinstance(value, tuple):
-            values |= {(name, index): each for index, each in enumerate(value)}
-        elif isinstance(value, float | int):
-            values[name, None] = value
-    return {constant: value for constant, value in values.items() if group_of(constant) == group}
-
-
-def with_values(hyper: Hyperparameters, values: dict[Constant, float]) -> Hyperparameters:
-    for (name, index), value in values.items():
-        if name.startswith("pool."):
-            pool = replace(hyper.pool, **{name.removeprefix("pool."): value})
-            hyper = replace(hyper, pool=pool)
-            continue
-        old = getattr(hyper, name)
-        new = value if index is None else (*old[:index], value, *old[index + 1 :])
-        hyper = replace(hyper, **{name: new})
-    return hyper
-
-
-def refit(
-    errors: Callable[[Hyperparameters], FloatArray], start: dict[Constant, float], steps: int
-) -> Hyperparameters:
-    """Minimise the squared errors over the log of each constant's ratio to its starting value."""
-
-    def scaled(logs: FloatArray) -> Hyperparameters:
-        values = np.exp(logs) * list(start.values())
-        return with_values(FITTED, dict(zip(start, values.tolist(), strict=True)))
-
-    # The logs are offset by 1, since scipy's difference step and first trust region are relative.
-    found = least_squares(  # type: ignore[operator]  # The stubs take it for its module.
-        lambda x: np.append(errors(scaled(x - 1)), _RIDGE * (x - 1)),
-        np.ones(len(start)),
-        diff_step=0.01,
-        max_nfev=steps + 1,
-        ftol=1e-5,
-    )
-    return scaled(found.x - 1)
+    moves = _no_moves(starts)
+    now = residuals(moves)
+    for _ in range(_MOST_STEPS):
+        slopes = np.array([residuals(moves + d) - now for d in _DIFFERENCE * np.eye(len(moves))])
+        step = _DIFFERENCE * np.linalg.solve(slopes @ slopes.T, -slopes @ now)
+        step /= max(np.abs(step).max(), 1)
+        trials = {share: residuals(moves + share * step) for share in (1, 0.5)}
+        share, best = min(trials.items(), key=lambda each: each[1] @ each[1])
+        gain = now @ now - best @ best
+        if gain > 0:
+            moves, now = moves + share * step, best
+        if gain < _LEAST_GAIN:
+            break
+    return moved(hyper, starts, moves.tolist())
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("group", choices=("results", "xg", "odds", "ranges"))
-    parser.add_argument("--hold-out", nargs="+", default=[], choices=LEAGUES, metavar="LEAGUE")
-    parser.add_argument("--steps", type=int, default=6, help="the most Gauss-Newton steps to take")
-    args = parser.parse_args(arguments)
-    origins = {league: training_origins(args.data, league, args.group) for league in LEAGUES}
-    training = [o for league in LEAGUES if league not in args.hold_out for o in origins[league]]
-    errors = range_errors if args.group == "ranges" else forecast_errors
-    start = values_of(FITTED, args.group)
-    fitted = refit(lambda hyper: errors(training, hyper), start, args.steps)
-    for (name, index), value in values_of(fitted, args.group).items():
-        label = name if index is None else f"{name}[{index}]"
-        print(f"{label}: {start[name, index]:.3g} in use, {value:.3g} refitted")
-    for league in filter(origins.get, LEAGUES):
-        before, after = (np.square(errors(origins[league], h)).sum() for h in (FITTED, fitted))
-        held = " (held out)" * (league in args.hold_out)
-        print(f"Squared error, {league}{held}: {before:.1f} in use, {after:.1f} refitted")
+    data = parser.parse_args(arguments).data
+    hyper = FITTED
+    for starts in GROUPS.values():  # No fitted value is left to influence the result.
+        hyper = moved(hyper, starts, _no_moves(starts).tolist())
+    for group, starts in GROUPS.items():
+        errors = training_errors(data, group)
+        before, hyper = hyper, fit_group(errors, hyper, starts)
+        first, last = (np.square(errors(each)).sum() for each in (before, hyper))
+        print(f"{group}: squared error from {first:.1f} to {last:.1f}", flush=True)
+    with atomic_write(FITTED_FILE) as file:
+        file.write(msgspec.json.format(msgspec.json.encode(hyper)) + b"\n")
+    print(f"Wrote {FITTED_FILE}, which {'is unchanged' if hyper == FITTED else 'has changed'}.")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from runin.model.classic import fit_classic
 from runin.model.expected_prior import with_expectations_noted, with_expected_strengths
 from runin.model.hyperparameters import FITTED, Hyperparameters
 from runin.model.model_settings import ModelSettings, xi_of
+from runin.model.newcomers import with_directions, with_directions_noted
 from runin.model.observations import observations_of, with_results
 from runin.model.pool import is_league
 from runin.model.pool_notes import with_pool_notes, with_unknown_noted
@@ -36,6 +37,8 @@ def fit(
     adjustments: list[PriorAdjustment] = []
     if pool := pool_ratings(seasons, evidence, hyper):
         adjustments.append(lambda prior, *_: pool.revise(prior, hyper))
+    else:
+        adjustments.append(lambda prior, *_: with_directions(prior, seasons, hyper))
     if expectations:
         adjustments.append(partial(with_expected_strengths, expectations))
     ratings = fit_calibrated(seasons, xi_of(settings), hyper, adjustments)
@@ -43,4 +46,6 @@ def fit(
         ratings = with_pool_notes(ratings, seasons, pool)
     elif evidence and not is_league(season):
         ratings = with_unknown_noted(ratings, season.teams)
+    else:
+        ratings = with_directions_noted(ratings, seasons)
     return with_expectations_noted(ratings, len(expectations)) if expectations else ratings

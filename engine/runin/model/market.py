@@ -1,8 +1,7 @@
 """Updates the posterior with bookmakers' prices, each a noisy observation of the ratings.
 
 A price is read as a supremacy and a total: half the difference, and the mean, of the two log goal
-rates that it implies. The market's own ratings differ from the true ones by a normal error, which
-limits what any number of prices can say.
+rates that it implies.
 """
 
 import numpy as np
@@ -15,7 +14,7 @@ from runin.model.observations import Observations, Prices
 from runin.model.poisson import diagonal
 from runin.model.posterior import Posterior, to_parameters
 from runin.model.prior import RatingDistribution, centred
-from runin.model.ratings import BASE, FIRST_TEAM, centring, log_rate_design, log_rates
+from runin.model.ratings import BASE, FIRST_TEAM, HOME, centring, log_rates
 
 _TO_SUPREMACY_AND_TOTAL = np.array([[0.5, -0.5], [0.5, 0.5]])
 # A price counts half if it is this far from the other prices, or this many SDs from the results.
@@ -55,9 +54,8 @@ def carried_distribution(
     shift, covariance = _update(
         posterior, observations, known, prices, hyper.odds_summer_days, hyper
     )
-    strength, style = np.split(hyper.odds_summer_share * shift[:, FIRST_TEAM:], 2, axis=1)
-    explained = (1 - diagonal(covariance) / diagonal(posterior.covariance))[:, FIRST_TEAM:]
-    kept = 1 - hyper.odds_variance_share * explained[:, : strength.shape[1]]
+    strength, style = np.split(shift[:, FIRST_TEAM:], 2, axis=1)
+    kept = (diagonal(covariance) / diagonal(posterior.covariance))[:, FIRST_TEAM : -style.shape[1]]
     teams = teams._replace(
         strength=teams.strength + centred(strength),
         strength_variance=kept * teams.strength_variance,
@@ -95,34 +93,36 @@ def _update(
     hyper: Hyperparameters,
 ) -> tuple[FloatArray, FloatArray]:
     """Return the change in the mean, and the new covariance, as in `Posterior.covariance`."""
-    count, fits = len(observations.season.teams), len(posterior.parameters)
-    home, away = prices.sides.T
-    design = _TO_SUPREMACY_AND_TOTAL @ log_rate_design(count, home, away, prices.neutral)
-    design = design.reshape(-1, design.shape[-1])
-    gaps = _observed(observations, known, prices, hyper).ravel() - posterior.parameters @ design.T
-    design = design @ to_parameters(count)
-
+    covariance, fits = posterior.covariance, len(posterior.parameters)
+    design = _design(len(observations.season.teams), prices)
+    fitted = log_rates(posterior.parameters, prices.sides, prices.neutral)
+    gaps = _observed(observations, known, prices, hyper) - fitted @ _TO_SUPREMACY_AND_TOTAL.T
+    gaps = gaps.reshape(fits, -1)
     today = observations.days[known - 1] if known else 0
-    weights = _age_weights(today - prices.days, memory_days, hyper) / np.square(
-        hyper.odds_noise_sds
-    )
-    weights[~prices.has_total, 1] /= hyper.odds_draw_noise_factor**2
-    error = np.square(hyper.odds_error_sds)
-    error[BASE] *= hyper.odds_draw_level_factor ** (2 * (1 - prices.has_total.mean()))
-    market = posterior.covariance.copy()  # The covariance of the market's own ratings.
-    diagonal(market)[:] += error.repeat((1, 1, count, count))
+    weights = _age_weights(today - prices.days, memory_days, hyper) / hyper.odds_noise_sd**2
 
     # Outliers are judged first against the results, and then against the other prices.
-    spread = np.sqrt(np.vecdot(design @ market, design))
+    spread = np.sqrt(np.vecdot(design @ covariance, design))
     misses = gaps / np.maximum(_OUTLIER_SDS * spread, _OUTLIER_DISTANCE)
     for _ in range(2):
-        weighted = design.T * (weights * _trust(misses.reshape(fits, -1, 2))).reshape(fits, 1, -1)
-        information = weighted @ design
-        inverse = np.linalg.inv(np.eye(len(design.T)) + information @ market)
-        pull = inverse @ (weighted @ gaps[..., None])
-        misses = (gaps - (market @ pull)[..., 0] @ design.T) / _OUTLIER_DISTANCE
-    covariance = posterior.covariance
-    return (covariance @ pull)[..., 0], covariance - covariance @ inverse @ information @ covariance
+        trusted = (weights * _trust(misses.reshape(fits, -1, 2))).repeat(2, axis=1)
+        weighted = (design * trusted).mT
+        updated = np.linalg.solve(
+            np.eye(len(design.T)) + covariance @ (weighted @ design), covariance
+        )
+        shift = (updated @ (weighted @ gaps[..., None]))[..., 0]
+        misses = (gaps - shift @ design.T) / _OUTLIER_DISTANCE
+    return shift, np.asarray(updated, float)
+
+
+def _design(count: int, prices: Prices) -> FloatArray:
+    """Return a row for each price's supremacy and total, in the basis of `to_parameters`."""
+    design = np.zeros((len(prices.sides), 2, FIRST_TEAM + 2 * count))
+    rows = np.arange(len(design))[:, None]
+    design[:, 0, HOME], design[:, 1, BASE] = ~prices.neutral / 2, 1
+    design[rows, 0, FIRST_TEAM + prices.sides] = 1, -1
+    design[rows, 1, FIRST_TEAM + count + prices.sides] = 1
+    return design.reshape(-1, design.shape[-1])
 
 
 def _observed(
@@ -134,7 +134,7 @@ def _observed(
     rates = np.exp(prices.log_rates[: len(played)])
     surprise = (blend[played] - rates) @ _TO_SUPREMACY_AND_TOTAL.T * match_weights[played, None]
     observed: FloatArray = prices.log_rates @ _TO_SUPREMACY_AND_TOTAL.T
-    observed[: len(played)] += surprise * hyper.odds_result_pulls
+    observed[: len(played)] += surprise * hyper.odds_result_pull
     return observed
 
 

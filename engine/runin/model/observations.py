@@ -34,17 +34,16 @@ class Prices(NamedTuple):
     sides: NDArray[np.intp]
     neutral: NDArray[np.bool_]
     log_rates: FloatArray  # (prices, 2): the log goal rates that they imply.
-    has_total: NDArray[np.bool_]  # Where the prices of over and under 2.5 goals were used.
     fixtures: tuple[Match, ...] = ()  # The coming fixtures, whose prices are the last.
     rejected: tuple[Match, ...] = ()
 
     def before(self, known: int) -> "Prices":
         """Keep only the prices of the season's first `known` results."""
         count = self.numbers.searchsorted(known)
-        return Prices._make([*(field[:count] for field in self[:6]), (), ()])
+        return Prices._make([*(field[:count] for field in self[:5]), (), ()])
 
 
-_NO_PRICES = Prices._make([*[np.zeros(0, np.intp)] * 6, (), ()])
+_NO_PRICES = Prices._make([*[np.zeros(0, np.intp)] * 5, (), ()])
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,9 +168,9 @@ def _prices(observations: Observations) -> Prices:
         return _NO_PRICES
     coming = [match for match in season.matches if match.odds and match.score is None]
     hosted = [*results, *(match.host_first for match in coming)]
-    rates, has_total = implied_rates(hosted)
+    rates = implied_rates(hosted)
     usable = np.isfinite(rates[:, 0])
-    if _never_varies(rates, usable):
+    if _never_varies(rates.round(6), usable):
         usable[:] = False
     # A postponed fixture's price is as old as the date for which it was set.
     first = results[0].date if results else None
@@ -184,7 +183,6 @@ def _prices(observations: Observations) -> Prices:
         np.concatenate([observations.sides, sides.reshape(-1, 2)])[numbers],
         np.append(observations.neutral, np.array([m.neutral for m in coming], bool))[numbers],
         np.log(rates[numbers]),
-        has_total[numbers],
         tuple(compress(coming, usable[len(results) :])),
         tuple(match for match in compress(hosted, ~usable) if match.odds),
     )

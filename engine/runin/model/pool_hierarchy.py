@@ -117,10 +117,11 @@ class Hierarchy:
         for club in season.clubs:
             before, earlier = self.careers[club][-1] if self.careers[club] else (season, 0)
             if not _follows(season, before):
-                kept, mean = pool.returner_persistence * bool(earlier), offset
+                kept, mean = 0.0, offset
                 sds = pool.move_sd if unseen else spread, hyper.style_sd
             elif before.competition == season.competition:
-                kept, mean, sds = pool.persistence, 0, (pool.change_sd, hyper.style_change_sd)
+                kept, mean = hyper.strength_persistence, 0
+                sds = hyper.strength_change_sd, hyper.style_change_sd
             else:
                 kept, mean = pool.move_persistence, 0
                 sds = pool.move_sd, hyper.style_sd
@@ -137,7 +138,8 @@ class Hierarchy:
             if not self.careers[club]:
                 self.unattached.append(len(self.links))
                 sds = pool.unattached_sd, pool.unattached_style_sd
-                self._add_rating(club, season, Link(self.size, level, 0, 0, pool.outsider, *sds))
+                link = Link(self.size, level, 0, 0, -pool.outsider_gap, *sds)
+                self._add_rating(club, season, link)
             elif (home := self.careers[club][-1][0]).competition != season.competition:
                 entrants[home.competition].append(team)
         ratings = self.ratings_of(season, np.arange(len(season.clubs)), season.start).tolist()

@@ -12,6 +12,7 @@ from runin.arrays import FloatArray
 from runin.competition.cutoff import cutoff_at_share, evidence_at
 from runin.competition.season import Season
 from runin.model.hyperparameters import Hyperparameters
+from runin.model.newcomers import with_directions
 from runin.model.observations import CLOSE_SEASON_DAYS, YEAR_DAYS, Observations, observations_of
 from runin.model.pool import Meeting, PoolSeason, build_pool, first_day, is_international, is_league
 from runin.model.prior import PreviousPosterior, RatingDistribution, centred
@@ -87,7 +88,8 @@ def pool_ratings(
         # keeps one fit valid at every cut-off.
         others = [other for other in others if other.start < start - CLOSE_SEASON_DAYS]
     repeats = tuple(_own_results_in(others, observations))
-    return _fit(season.teams, start, league, tuple(history), tuple(others), repeats, hyper)
+    hosted = 2 * sum(match.neutral for match in season.matches) > len(season.matches)
+    return _fit(season.teams, start, league, hosted, tuple(history), tuple(others), repeats, hyper)
 
 
 def pool_before_season(
@@ -101,8 +103,9 @@ def pool_before_season(
     """Revise the prior of one of `seasons` with only the evidence from before its first match."""
     season = observations.season
     known = evidence_at(evidence, season, cutoff_at_share(season, 0))
-    pool = pool_ratings(seasons[: seasons.index(observations) + 1], known, hyper)
-    return pool.revise(prior, hyper) if pool else prior
+    so_far = seasons[: seasons.index(observations) + 1]
+    pool = pool_ratings(so_far, known, hyper)
+    return pool.revise(prior, hyper) if pool else with_directions(prior, so_far, hyper)
 
 
 @lru_cache(maxsize=2048)
@@ -140,6 +143,7 @@ def _fit(
     teams: tuple[str, ...],
     start: float,
     league: bool,
+    hosted: bool,  # Most of the matches are on neutral ground.
     history: tuple[Observations, ...],
     others: tuple[PoolSeason, ...],
     repeats: tuple[Meeting, ...],
@@ -172,7 +176,7 @@ def _fit(
             shares[(here == 0) & (elsewhere > 0)] = hyper.pool.promoted_share
     elif is_international(pool):
         means[0] *= hyper.pool.international_stretch
-        goals_and_home[1] *= hyper.pool.international_home_stretch
+        goals_and_home[1] *= hyper.pool.international_home_stretch if hosted else 1
     unknown = tuple(compress(teams, _match_counts(pool[0], pool) == 0))
     return PoolRatings(means, covariances, goals_and_home, shares, unknown, used)
 

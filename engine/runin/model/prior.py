@@ -106,10 +106,10 @@ def prior_from_posterior(
     old, index = previous.distribution.teams, {name: n for n, name in enumerate(previous.names)}
     kept, style_kept = hyper.strength_persistence**summers, hyper.style_persistence**summers
     excess = np.maximum(old.spread**2 - hyper.professional_spread**2, 0)
-    change = hyper.strength_change_sd**2 + hyper.amateur_change * excess
+    upheaval = hyper.amateur_change * excess
     stayers = TeamRatings(
         kept * (old.strength + hyper.long_run_reversion * (old.long_run_strength - old.strength)),
-        kept**2 * old.strength_variance + summers * change,
+        kept**2 * old.strength_variance + summers * (hyper.strength_change_sd**2 + upheaval),
         style_kept * old.style,
         style_kept**2 * old.style_variance + hyper.style_change_sd**2,
         old.long_run_strength,
@@ -120,7 +120,9 @@ def prior_from_posterior(
         fields[..., new] = _newcomers(previous, names, [names[n] for n in new], excess, hyper)
     teams = TeamRatings(*fields)
     teams.strength[:] = centred(teams.strength)
-    variance = previous.distribution.league_variance + summers * np.square(hyper.league_sd_per_year)
+    variance = previous.distribution.league_variance + summers * (
+        hyper.league_change_sd**2 + upheaval
+    )
     scale = previous.distribution.scale ** (
         hyper.log_scale_persistence * previous.distribution.has_history
     )
@@ -143,7 +145,7 @@ def _newcomers(
     peers, share = (leavers, hyper.leavers_variance_share) if replacing else (strengths, 1)
     usual, peer_variance = team_mean(peers)[:, 0], share * team_mean(centred(peers) ** 2)
     former = np.array([previous.clubs.get(name, usual) for name in newcomers])
-    strength = (usual + hyper.newcomer_offset + hyper.returner_persistence * (former - usual)).T
+    strength = (usual + hyper.returner_persistence * (former - usual)).T
     level = np.zeros(strength.shape)
     variance = hyper.newcomer_sd**2 + peer_variance + excess
     return TeamRatings(

@@ -13,7 +13,7 @@ Real = TypeVar("Real", np.float32, np.float64)
 
 # No factor of the correction may fall below 1 - _MAX_CORRECTION.
 _MAX_CORRECTION = 0.99
-_LOG_FACTORIALS = np.array([math.lgamma(goals + 1) for goals in range(MAX_GOALS + 1)])
+LOG_FACTORIALS = np.array([math.lgamma(goals + 1) for goals in range(MAX_GOALS + 1)])
 
 
 def goal_limit(rate: float) -> int:
@@ -63,7 +63,7 @@ def score_log_chances(goals: FloatArray, rates: FloatArray, rho: FloatArray | fl
     """Return each score's log probability. The last axis of both arrays is (home, away)."""
     home, away = rates[..., 0], rates[..., 1]
     low, high = rho_limits(np.maximum(home, away), home * away)
-    terms = goals * np.log(rates) - rates - _LOG_FACTORIALS[goals.astype(np.intp)]
+    terms = goals * np.log(rates) - rates - LOG_FACTORIALS[goals.astype(np.intp)]
     correction = np.log1p(np.minimum(np.maximum(rho, low), high) * correction_slopes(goals, rates))
     log_chances: FloatArray = terms[..., 0] + terms[..., 1] + correction
     return log_chances

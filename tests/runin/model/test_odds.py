@@ -32,9 +32,8 @@ def test_the_margin_is_removed_by_the_power_method(odds):
 def test_the_rates_behind_the_prices_are_recovered(with_total):
     rates = [(1.5, 1.1), (0.6, 0.7), (3.8, 0.4), (0.3, 2.9), (2.4, 2.2), (5, 0.3)]
     dropped = {} if with_total else {"over_under": None}
-    found, has_total = implied_rates([Match("A", "B", **prices_for(*r) | dropped) for r in rates])
+    found = implied_rates([Match("A", "B", **prices_for(*r) | dropped) for r in rates])
     np.testing.assert_allclose(found, rates, rtol=0.01 if with_total else 0.03)
-    assert has_total.tolist() == [with_total] * len(rates)
 
 
 @pytest.mark.filterwarnings("error")
@@ -54,12 +53,12 @@ def test_the_rates_behind_the_prices_are_recovered(with_total):
     ],
 )
 def test_an_absurd_price_costs_only_itself(odds):
-    found, _ = implied_rates([Match("A", "B", odds=odds), Match("A", "B", **prices_for(1.5, 1.1))])
+    found = implied_rates([Match("A", "B", odds=odds), Match("A", "B", **prices_for(1.5, 1.1))])
     assert np.isnan(found[0]).all()
     assert found[1] == pytest.approx((1.5, 1.1), rel=0.01)
 
 
 def test_a_mistyped_over_under_price_leaves_the_draw_to_give_the_total():
     match = Match("A", "B", odds=prices_for(1.5, 1.1)["odds"], over_under=(190, 1.9))
-    found, has_total = implied_rates([match])
-    assert found[0] == pytest.approx((1.5, 1.1), rel=0.02) and not has_total[0]
+    found = implied_rates([match])
+    assert found[0] == pytest.approx((1.5, 1.1), rel=0.02)

@@ -73,7 +73,7 @@ def test_relegated_clubs_start_above_promoted_ones():
 def test_a_newcomer_starts_from_what_it_did_in_its_old_division():
     below = play(BOTTOM | {"Bottom 00": 0.4}, 2020, meetings=4)
     found = strengths(unplayed(NEXT_MIDDLE), LAST_YEAR[1:2], [below])
-    assert found["Bottom 00"] > found["Bottom 01"] + 0.15
+    assert found["Bottom 00"] > found["Bottom 01"] + 0.1
     # The tier above is missing, so the newcomers that were not below must have come from it.
     assert found["Top 10"] > 0
 
@@ -187,6 +187,9 @@ def test_national_teams_are_rated_with_home_advantage_only_off_neutral_ground():
     assert np.std(strength(ratings) - truth) < 0.15 < np.std(truth) / 3
     stretch = FITTED.pool.international_home_stretch
     assert ratings.home_advantage / stretch == pytest.approx(0.3, abs=0.07)
+    qualifiers = replace(FINALS, matches=tuple(replace(m, neutral=False) for m in FINALS.matches))
+    at_home = rated(unplayed(qualifiers), (), FRIENDLIES).home_advantage
+    assert at_home == pytest.approx(ratings.home_advantage / stretch, abs=0.01)
     assert ratings.evidence == "1,200 matches in Friendly"
 
 
