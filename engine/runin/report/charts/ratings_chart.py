@@ -26,7 +26,7 @@ def ratings_chart(fit: Fit, looks: Looks, highlight: str | None = None) -> Chart
         scored[0],
         conceded[0],
         colours=[looks[team].colour for team in fit.teams],
-        labels=["▸ " * (team == highlight) + looks[team].short_name for team in fit.teams],
+        labels=["★ " * (team == highlight) + looks[team].short_name for team in fit.teams],
         x_range=(scored[1], scored[2]),
         y_range=(conceded[1], conceded[2]),
         tips=tips,
