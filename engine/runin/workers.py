@@ -40,8 +40,7 @@ class Workers:
         results: dict[int, Any],
         most: int,
     ) -> None:
-        self._job, self._tasks, self._waiting = pickle.dumps(work), tasks, waiting
-        self._results = results
+        self._work, self._tasks, self._waiting, self._results = work, tasks, waiting, results
         self._busy: set[subprocess.Popen[bytes]] = set()
         self._is_stopped = False
         if command := _command():
@@ -55,26 +54,23 @@ class Workers:
             process.kill()
 
     def _feed_one(self, command: list[str]) -> None:
-        # An IndexError says that no task is left.
-        with (
-            suppress(IndexError, OSError, EOFError, pickle.UnpicklingError),
-            _launch(command) as process,
-        ):
-            self._ask(process, self._job)
+        # This ends at an error: the worker's failure, or the IndexError of having no task left.
+        with suppress(Exception), _launch(command) as process:
+            self._ask(process, self._work)
             while True:
                 number = self._waiting.popleft()
                 try:
-                    self._results[number] = self._ask(process, pickle.dumps(self._tasks[number]))
+                    self._results[number] = self._ask(process, self._tasks[number])
                 except Exception:
                     self._waiting.appendleft(number)
                     raise
 
-    def _ask(self, process: subprocess.Popen[bytes], request: bytes) -> object:
+    def _ask(self, process: subprocess.Popen[bytes], request: object) -> object:
         assert process.stdin and process.stdout
         self._busy.add(process)
         if self._is_stopped:  # It may have been passed over just before.
             process.kill()
-        process.stdin.write(request)
+        pickle.dump(request, process.stdin)
         process.stdin.flush()
         reply = pickle.load(process.stdout)
         self._busy.remove(process)

@@ -49,6 +49,7 @@ def use_workers(monkeypatch):
         answers.clear()
         return answers
 
+    monkeypatch.setattr(work_sharing, "_SECONDS_TO_START", 0)
     monkeypatch.setattr(work_sharing, "_SECONDS_WORTH_A_WORKER", 1e-9)
     monkeypatch.setattr(workers.Workers, "_ask", noting)
     yield use
@@ -109,8 +110,8 @@ def test_nor_does_it_change_the_chance_of_an_event(use_workers, monkeypatch):
 def test_every_task_is_done_in_order_whatever_befalls_a_worker(use_workers, tmp_path, mishap):
     use_workers(2)
     work = partial(worker_tasks.square, os.getpid(), tmp_path / "reached", mishap)
-    squares, shares = [], []
-    share_out(work, range(12), squares.append, shares.append, seconds_each=1)
+    shares = []
+    squares = list(share_out(work, range(12), shares.append, seconds_each=1))
     assert squares == [number**2 for number in range(12)]
     assert shares == sorted(shares)
     assert shares[-1] <= 1
@@ -121,21 +122,21 @@ def test_an_error_stops_busy_workers(use_workers, tmp_path, error):
     use_workers(2)
 
     def progress(share):
-        assert workers_of(psutil.Process())
-        raise error("Stop.")
+        if share:
+            assert workers_of(psutil.Process())
+            raise error("Stop.")
 
     work = partial(worker_tasks.square, os.getpid(), tmp_path / "reached", "hang")
     with pytest.raises(error):
-        share_out(work, range(12), print, progress, seconds_each=1)
+        list(share_out(work, range(12), progress, seconds_each=1))
 
 
 def test_work_goes_on_where_no_process_can_start(use_workers, monkeypatch, tmp_path):
     use_workers(2)
     monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
     (tmp_path / "reached").touch()
-    work, squares = partial(worker_tasks.square, os.getpid(), tmp_path / "reached", ""), []
-    share_out(work, range(4), squares.append, no_progress, seconds_each=1)
-    assert squares == [0, 1, 4, 9]
+    work = partial(worker_tasks.square, os.getpid(), tmp_path / "reached", "")
+    assert list(share_out(work, range(4), no_progress, seconds_each=1)) == [0, 1, 4, 9]
 
 
 @pytest.mark.parametrize("ending", ["kill", "interrupt"][: 1 if os.name == "nt" else 2])

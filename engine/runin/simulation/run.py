@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import cache, partial
 from typing import NamedTuple, Protocol, Self, TypeVar
 
@@ -80,18 +81,14 @@ def add_up_batches(
     start = time.thread_time()
     first = first or _play(plan, due[0], part_of(progress, 0, len(due)), THREADS, reuse)
     total = count(first)
-
-    def add(counts: Counts) -> None:
-        nonlocal total
-        total += counts
-
-    share_out(
+    further = share_out(
         partial(_play_and_count, count, plan),
         due[1:],
-        add,
         lambda share: progress((1 + share * (len(due) - 1)) / len(due)),
         seconds_each=time.thread_time() - start,
     )
+    with closing(further):
+        total = sum(further, total)
     progress(1)
     return first, total
 
