@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.timing import fastest
+from tests.benchmarks.timing import median_clock
 
 # isort: split
 from runin.project.project_file import save_project
@@ -28,7 +28,7 @@ def process(code, *arguments):
 
 
 def against_imports(season):
-    ours, imports = fastest(
+    ours, imports = median_clock(
         process(RUNIN, "forecast", season), process("import pandas, scipy.linalg")
     )
     print(f"forecast: {ours:.2f} s, {ours / imports:.2f}× importing pandas and scipy.linalg")
@@ -45,7 +45,9 @@ def by_league(folder):
     }
     for name, project in leagues.items():
         save_project(project, path := Path(folder) / "league.runin")
-        timings = fastest(*(process(RUNIN, *each, path) for each in QUESTIONS.values()), repeats=2)
+        timings = median_clock(
+            *(process(RUNIN, *each, path) for each in QUESTIONS.values()), repeats=3
+        )
         figures = (f"{what} {time:.2f} s" for what, time in zip(QUESTIONS, timings, strict=True))
         print(f"{name}: {', '.join(figures)}")
 

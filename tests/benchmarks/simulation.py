@@ -1,9 +1,10 @@
-"""Times the simulation: python -m tests.benchmarks.simulation BASELINE.py
+"""Times the simulation on one core: python -m tests.benchmarks.simulation BASELINE.py
 
 BASELINE.py is a plain numpy simulator with `position_counts(runs)`. pl-winner's simulator is timed
 too when the `benchmark` dependency group is installed.
 """
 
+import os
 import runpy
 import subprocess
 import sys
@@ -11,20 +12,19 @@ from importlib.util import find_spec
 from itertools import count
 from types import SimpleNamespace
 
-from tests.benchmarks.timing import fastest
+from tests.benchmarks.timing import median_cpu
 
 # isort: split
 import numpy as np
 from msgspec.structs import replace
 
-from runin.competition.scenario import Edit, Scenario
+from runin.progress import CORES_VARIABLE
 from runin.project.from_sources import open_sources
 from runin.simulation.run import simulate
 from tests.benchmarks.leagues import invented
 
 RUNS = 100_000
 SEEDS = count()
-IN_A_ROW = 3  # As the baseline times itself.
 PEAK_MEMORY = """
 import resource, sys
 from runin_app.cli import main
@@ -52,8 +52,7 @@ def against_others(baseline):
     }
     if find_spec("pl_winner"):
         works["pl-winner"] = pl_winner(simulate(setup), 2000), 2000
-    timings = fastest(*(work for work, _ in works.values() for _ in range(IN_A_ROW)), repeats=4)
-    timings = np.reshape(timings, (-1, IN_A_ROW)).min(axis=1)
+    timings = median_cpu(*(work for work, _ in works.values()))
     speeds = [runs / seconds for (_, runs), seconds in zip(works.values(), timings, strict=True)]
     for name, speed in zip(works, speeds, strict=True):
         print(f"{name}: {speed:,.0f} seasons a second, {speed / speeds[0]:.2f}× the baseline")
@@ -89,17 +88,12 @@ def by_league():
     for name, project in leagues.items():
         setup = project.setup()
         forecast = simulate(setup)
-        pins = [Scenario(edits=(Edit(m.fixture, "home"),)) for m in setup.season.remaining]
-        plain, whole, pinned = fastest(
-            fresh(generic),
-            fresh(setup),
-            lambda n, s=setup, f=forecast, p=pins: simulate(replace(s, scenario=p[n]), reuse=f),
-        )
-        (tenfold,) = fastest(fresh(replace(setup, runs=10 * RUNS)), repeats=2)
+        plain, whole = median_cpu(fresh(generic), fresh(setup))
+        (tenfold,) = median_cpu(fresh(replace(setup, runs=10 * RUNS)), repeats=3)
         pace = len(forecast.sample.scorelines(0)) / whole * plain / len(generic.season.remaining)
         print(
             f"{name}: {1000 * whole:.0f} ms, {pace:.0%} of generic per match; "
-            f"a pin {1000 * pinned:.0f} ms; ten times the runs {tenfold / whole:.1f}× as long"
+            f"ten times the runs {tenfold / whole:.1f}× as long"
         )
 
 
@@ -117,6 +111,7 @@ def spread_across_seeds(seeds=40):
 
 
 if __name__ == "__main__":
+    os.environ[CORES_VARIABLE] = "1"
     memory()  # First: a child process starts with its parent's peak.
     against_others(runpy.run_path(sys.argv[1]))
     by_league()
