@@ -9,8 +9,10 @@ from runin_app.charts.chart_view import ChartView
 from runin_app.shell.tab_stack import TITLES
 from runin_app.state.jobs import Job
 from runin_app.widgets.buttons import Segmented
+from runin_app.widgets.document_window import document_window
 from runin_app.widgets.forms import Form
 from runin_app.widgets.picture_menu import ITEMS
+from tests.runin.report.competitions import project_of
 
 
 def choose(view, use):
@@ -44,7 +46,7 @@ def walk(qtbot, page, seen):
             clipboard.clear()
             choose(view, "alt text")
             assert 60 < len(clipboard.text()) <= 1000, view
-            assert clipboard.text().startswith("Demo"), view
+            assert clipboard.text().startswith(document_window(view).document.project.name), view
             if type(view).__name__ not in seen:
                 seen.add(type(view).__name__)
                 choose(view, "copy")
@@ -56,13 +58,15 @@ def test_every_tab_and_dialog_gives_pictures_and_alt_text(
 ):
     document, seen, dialogs = window.document, set(), []
     fixture = document.forecast.season.remaining[0].fixture
-    document.edit("Pin", replace(with_pin(document.project, fixture, (2, 0)), runs=500))
+    project = with_pin(document.project, fixture, (2, 0))
+    document.edit("Pin", replace(project, runs=2000, history=()))
     settle(document, proofs=True)
     for title in TITLES:
         walk(qtbot, window.show_view(title), seen)
 
     def visit(dialog):
         dialog.show()
+        qtbot.waitUntil(lambda: bool(dialog.table.table.columns))
         walk(qtbot, dialog, found := set())
         dialogs.append(found)
         dialog.reject()
@@ -72,6 +76,15 @@ def test_every_tab_and_dialog_gives_pictures_and_alt_text(
         window.run_command(command)
     assert seen >= {"SeasonGrid", "RoundList", "GameList", "FixtureList", "ChartView", "TableView"}
     assert dialogs == [{"TableView"}] * 3 and not boxes.shown
+
+
+def test_a_tournaments_groups_bracket_and_route_give_pictures(window, qtbot, settle, boxes):
+    window.document.open(project_of("world cup", 30, runs=500))
+    settle(window.document, proofs=True)
+    seen = set()
+    for title in ("Season", "Team"):
+        walk(qtbot, window.show_view(title), seen)
+    assert seen >= {"SmallTables", "BracketView", "RouteView"} and not boxes.shown
 
 
 def test_a_scrolled_table_is_saved_whole_with_its_alt_text(window, monkeypatch, tmp_path, qtbot):

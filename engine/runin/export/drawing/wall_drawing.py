@@ -12,7 +12,7 @@ from runin.report.content import Colour
 
 MARGIN = 30  # Printers leave up to a quarter of an inch blank.
 _GUTTER, _HEADING, _MATCH_ROW = 16, 22, 14.5
-_LARGEST_TEXT, _LARGEST_MATCH_TEXT, _TALLEST_ROW = 32, 16, 64
+_LARGEST_TEXT, _LARGEST_MATCH_TEXT, _TALLEST_ROW = 32, 16, 80
 _TEXT_SHARE = 0.86  # Of a row's height.
 _GAP, _LONGEST_NAME = 0.55, 8.5  # In ems. A longer name shrinks alone.
 _DARKEST_SHADE = 0.3  # Black figures stay clear on it.
@@ -36,7 +36,9 @@ def draw_wall(page: CardPage, panels: Sequence[Sequence[Panel]], box: Box) -> No
     *tables, matches = ([each for each in row if isinstance(each, Listing)] for row in panels)
     if matches:
         count = max(len(each.rows) for each in matches)
-        height = _HEADING + count * (_MATCH_ROW if count > 6 else 1.5 * _MATCH_ROW)
+        table_rows = sum(max(len(each.rows) for each in row) for row in tables)
+        share = 0.6 * (box.bottom - box.top) / (table_rows + count)  # A small league has room.
+        height = _HEADING + count * max(_MATCH_ROW, share)
         _draw_grid(page, [matches], box._replace(top=box.bottom - height), _LARGEST_MATCH_TEXT)
         box = box._replace(bottom=box.bottom - height - 6)
     _draw_grid(page, tables, box, _LARGEST_TEXT)

@@ -152,7 +152,7 @@ class ShareDialog(CardDialog):
         for each in (self.kind, self.team, self.zone, self.match, self.headline, self.credit):
             form.addRow(each.accessibleName(), each)
         form.addRow("", row(self.logo, None))
-        self._ticks = row((self.teams, 3), (self.columns, 2))
+        self._ticks = row((self.teams, 1), (self.columns, 1))
         left = column(form, (self._ticks, 1000), row(self.reset, None), None)
         right = column(
             row(self.shape, self.colours, None, self.phone),
