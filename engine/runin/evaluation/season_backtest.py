@@ -3,6 +3,8 @@
 import datetime as dt
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -33,6 +35,7 @@ from runin.simulation.run import simulate
 from runin.simulation.setup import DEFAULT_SEED, Setup
 from runin.standings.season_at_cutoff import season_at, whole_schedule
 from runin.standings.table import league_table
+from runin.work_sharing import share_out
 
 SeasonForecaster = ModelKind | Literal["table"]
 SEASON_FORECASTERS: tuple[SeasonForecaster, ...] = (*MODEL_KINDS, "table")
@@ -116,8 +119,7 @@ def backtest_seasons(
     if not shares or not all(0 <= share < 1 for share in shares):
         raise InputError("A cut-off is a share of the season, from 0 up to but not including 1.")
     shares = tuple(sorted(set(shares)))
-    trials: list[Trial] = []
-    notes, refusals, unscored = [], 0, dict[str, None]()
+    notes, scored, unscored = [], [], dict[str, None]()
     for number, season in enumerate(seasons):
         try:
             rules = rules_for(season)
@@ -126,24 +128,11 @@ def backtest_seasons(
             notes.append(f"{season.label} is not scored. {error}")
             continue
         unscored |= {z.name: None for z in zones_for(rules, finished) if not _is_scored(z)}
-        for step, share in enumerate(shares):
-            report = part_of(part_of(progress, number, len(seasons)), step, len(shares))
-            cut = cutoff_at_share(finished, share)
-            known, today = season_at(season, rules, cut), date_of(finished, cut)
-            history = history_before(seasons[:number], today) if today else tuple(seasons[:number])
-            others = evidence_at(evidence, finished, cut)
-            for turn, kind in enumerate(MODEL_KINDS):
-                model = settings_for(kind, settings)
-                setup = Setup(known, history, rules, today, model, runs, seed, evidence=others)
-                try:
-                    part = part_of(report, turn, len(MODEL_KINDS))
-                    trials.append(model_trial(setup, finished, share, part))
-                except InputError:
-                    if kind != "classic":
-                        raise
-                    refusals += 1
-            if known.results:
-                trials.append(_table_trial(known, finished, rules, share))
+        scored.append((number, rules, finished))
+    work = partial(_season_trials, seasons, evidence, shares, settings, runs, seed)
+    trials = list(chain.from_iterable(share_out(work, scored, progress)))
+    made = sum(trial.forecaster in MODEL_KINDS for trial in trials)
+    refusals = len(scored) * len(shares) * len(MODEL_KINDS) - made
     if not trials:
         raise InputError(" ".join(["Scoring season forecasts needs a finished season.", *notes]))
     if unscored:
@@ -158,6 +147,38 @@ def backtest_seasons(
             "and is scored on the rest."
         )
     return SeasonBacktest(shares, tuple(trials), tuple(notes))
+
+
+def _season_trials(
+    seasons: Sequence[Season],
+    evidence: Sequence[Season],
+    shares: Sequence[float],
+    settings: ModelSettings,
+    runs: int,
+    seed: int,
+    scored: tuple[int, Rules, Season],
+    progress: Progress,
+) -> list[Trial]:
+    """Score one season, given as its index, rules and end. The classic model may refuse some."""
+    (number, rules, finished), trials = scored, []
+    for step, share in enumerate(shares):
+        report = part_of(progress, step, len(shares))
+        cut = cutoff_at_share(finished, share)
+        known, today = season_at(seasons[number], rules, cut), date_of(finished, cut)
+        history = history_before(seasons[:number], today) if today else tuple(seasons[:number])
+        others = evidence_at(evidence, finished, cut)
+        for turn, kind in enumerate(MODEL_KINDS):
+            model = settings_for(kind, settings)
+            setup = Setup(known, history, rules, today, model, runs, seed, evidence=others)
+            try:
+                part = part_of(report, turn, len(MODEL_KINDS))
+                trials.append(model_trial(setup, finished, share, part))
+            except InputError:
+                if kind != "classic":
+                    raise
+        if known.results:
+            trials.append(_table_trial(known, finished, rules, share))
+    return trials
 
 
 def model_trial(
