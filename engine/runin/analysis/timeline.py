@@ -2,8 +2,10 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
@@ -29,12 +31,13 @@ from runin.competition.rules import Rules, Zone
 from runin.competition.season import Season
 from runin.errors import InputError
 from runin.grammar import round_phrase
-from runin.progress import Progress, no_progress, part_of
+from runin.progress import Progress, no_progress
 from runin.simulation.forecast import Counts, Forecast
 from runin.simulation.run import simulate
 from runin.simulation.scenario_ratings import held_ratings
 from runin.simulation.setup import Setup
 from runin.standings.season_at_cutoff import season_at, whole_schedule
+from runin.work_sharing import share_out
 
 TIMELINE_RUNS = 20_000
 _SETTLING_ROUNDS = 5
@@ -171,22 +174,13 @@ def forecast_rounds(
     schedule = whole_schedule(season, setup.rules).season
     now = _stop(schedule, setup.rules, len(setup.season.results))
     previous = max(stops_before(now, stops), key=lambda stop: stop.played, default=None)
-    for number, stop in enumerate(stops):
-        progress(number / len(stops))
-        day = stop.cutoff.as_of
-        then = replace(
-            setup,
-            season=season_at(season, setup.rules, stop.cutoff),
-            history=history_before(setup.history, day) if day else setup.history,
-            as_of=date_of(schedule, stop.cutoff),
-            evidence=evidence_at(evidence or setup.evidence, schedule, stop.cutoff),
-            is_rewound=stop.cutoff != LATEST,
-            runs=setup.runs if stop == previous else min(setup.runs, TIMELINE_RUNS),
-        )
-        try:
-            yield TimelinePoint(stop, _outlook(then, part_of(progress, number, len(stops))))
-        except InputError:
-            continue
+    setup_at = partial(_setup_at, season, schedule, setup, evidence or setup.evidence, previous)
+    with closing(share_out(partial(_outlook, setup_at), stops, progress)) as outlooks:
+        for stop, outlook in zip(stops, outlooks, strict=True):
+            if outlook:
+                if outlook not in list(_cache.values()):  # Another process made it.
+                    _remember(setup_at(stop), outlook)
+                yield TimelinePoint(stop, outlook)
 
 
 def timeline_so_far(
@@ -228,15 +222,43 @@ def biggest_movers(before: ForecastSummary, after: ForecastSummary) -> list[Move
     return list(biggest.values())
 
 
-def _outlook(setup: Setup, progress: Progress) -> ForecastSummary:
-    """Forecast the setup and cache the result, as moving the cut-off changes few other rounds."""
-    if (outlook := _cache.get(setup)) is None:
-        forecast = simulate(setup, progress)
-        proofs = proofs_of(forecast, lambda _: progress(1))
-        if len(_cache) >= _CACHE_SIZE:
-            _cache.clear()
-        outlook = _cache[setup] = _outlook_of(forecast, proofs)
+def _setup_at(
+    season: Season,
+    schedule: Season,
+    setup: Setup,
+    evidence: Sequence[Season],
+    in_full: RoundEnd | None,
+    stop: RoundEnd,
+) -> Setup:
+    day = stop.cutoff.as_of
+    return replace(
+        setup,
+        season=season_at(season, setup.rules, stop.cutoff),
+        history=history_before(setup.history, day) if day else setup.history,
+        as_of=date_of(schedule, stop.cutoff),
+        evidence=evidence_at(evidence, schedule, stop.cutoff),
+        is_rewound=stop.cutoff != LATEST,
+        runs=setup.runs if stop == in_full else min(setup.runs, TIMELINE_RUNS),
+    )
+
+
+def _outlook(
+    setup_at: Callable[[RoundEnd], Setup], stop: RoundEnd, progress: Progress
+) -> ForecastSummary | None:
+    """Forecast from one round's end, or return None if the model refuses."""
+    if (outlook := _cache.get(setup := setup_at(stop))) is None:
+        with suppress(InputError):
+            forecast = simulate(setup, progress)
+            outlook = _outlook_of(forecast, proofs_of(forecast, lambda _: progress(1)))
+            _remember(setup, outlook)
     return outlook
+
+
+def _remember(setup: Setup, outlook: ForecastSummary) -> None:
+    """Cache a round's forecast, as moving the cut-off changes few other rounds."""
+    if len(_cache) >= _CACHE_SIZE:
+        _cache.clear()
+    _cache[setup] = outlook
 
 
 def _outlook_of(forecast: Forecast, proofs: Proofs | None) -> ForecastSummary:
