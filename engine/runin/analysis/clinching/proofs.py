@@ -4,7 +4,7 @@ Every claim is sound. Where a tie, a format or a search limit leaves a case open
 """
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -235,15 +235,23 @@ class Proofs:
 
 def proofs_of(forecast: Forecast, progress: Progress = no_progress) -> Proofs:
     """Prove each team's best and worst possible place under the forecast's rules and what-ifs."""
-    setup = forecast.setup
-    proofs = prove(forecast.season, setup.rules, setup.scenario.outcome_pins, progress)
+    setup, seen = forecast.setup, forecast.position_counts[:, [0, -1]].astype(bool).tolist()
+    proofs = prove(forecast.season, setup.rules, setup.scenario.outcome_pins, progress, seen)
     return replace(proofs, scenario=setup.scenario)
 
 
 def prove(
-    season: Season, rules: Rules, outcome_pins: Pins, progress: Progress = no_progress
+    season: Season,
+    rules: Rules,
+    outcome_pins: Pins,
+    progress: Progress = no_progress,
+    seen_at_ends: Sequence[Sequence[bool]] = (),
 ) -> Proofs:
-    """Prove each team's best and worst possible place, given the pinned outcomes."""
+    """Prove each team's best and worst possible place, given the pinned outcomes.
+
+    `seen_at_ends` says whether each team came first, and last, in a simulated season. That bound
+    then needs no search.
+    """
     best: list[int] = []
     worst: list[int] = []
 
@@ -253,8 +261,9 @@ def prove(
     bounds = PlaceBounds(season, rules, outcome_pins, report)
     for team in range(len(season.teams)):
         report()
-        best.append(bounds.best(team))
-        worst.append(bounds.worst(team))
+        came_first, came_last = seen_at_ends[team] if seen_at_ends else (False, False)
+        best.append(1 if came_first else bounds.best(team))
+        worst.append(season.place_count if came_last else bounds.worst(team))
     for stage in rules.knockouts:
         final = season.final_of(stage)
         if stage.decides_places and final and final.winner:

@@ -42,11 +42,12 @@ class TableBounds:
         self._teams_above_group = (self.group < self.group[:, None]).sum(axis=1)
         for number, pool in enumerate(table.pools if season.groups else ()):
             self.group[pool] = number
-        busy = [index[team] for match in season.remaining for team in match.pair]
+        left = season.remaining
+        sides = np.array([(index[m.home], index[m.away]) for m in left], np.int64).reshape(-1, 2)
         reads_opponents = any(str(step).startswith("opponents_") for step in table.tiebreakers)
         is_separate = bool(season.groups) and not reads_opponents
         self._is_over = (
-            ~np.isin(self.group, self.group[busy]) if is_separate else np.full(size, not busy)
+            ~np.isin(self.group, self.group[sides]) if is_separate else np.full(size, not left)
         )
         self.least: Int64Array = table.points[:, 0].astype(np.int64)
         self.most: Int64Array = self.least.copy()
@@ -56,28 +57,30 @@ class TableBounds:
         self.is_exact = True
         self._totals: dict[int, dict[int, set[int]]] = {}
         self._values = sorted((rules.loss, rules.draw, rules.win))
-        for match in season.remaining:
-            self._add(match, index[match.home], index[match.away], pins.get(match.fixture))
+        self._add(left, sides, pins)
         games = np.maximum(table.matches_played()[:, 0] + self._unplayed.sum(axis=1), 1)
         self._divisor = games if rules.rank_by == "points_per_game" else np.ones_like(games)
 
-    def _add(self, match: Match, home: int, away: int, pin: Outcome | None) -> None:
-        rules, sides = self.rules, [home, away]
-        self._unplayed[sides, sides[::-1]] += 1
-        if rules.split and self._table.group is not None and not match.after_split:
-            # This match was reopened after the split and its points may be halved, so allow any.
-            self.most[sides] += self._values[-1]
-            self.is_exact = False
-        elif pin is None:
-            self.free[sides, sides[::-1]] += 1
-            self.least[sides] += self._values[0]
-            self.most[sides] += self._values[-1]
-        else:
-            won = np.array([pin == "home", pin == "away"])
-            gains = rules.draw if pin == "draw" else np.where(won, rules.win, rules.loss)
-            self.least[sides] += gains
-            self.most[sides] += gains
-            self._wins[sides] += won
+    def _add(self, matches: list[Match], sides: Int64Array, pins: Pins) -> None:
+        """Add the points that the matches left might bring. `sides` is (matches, 2)."""
+        rules, is_free = self.rules, np.ones(len(matches), bool)
+        has_split = rules.split and self._table.group is not None
+        for number, match in enumerate(matches):
+            if has_split and not match.after_split:
+                # It was reopened after the split and its points may be halved, so allow any.
+                self.most[sides[number]] += self._values[-1]
+                self.is_exact = is_free[number] = False
+            elif pins and (pin := pins.get(match.fixture)):
+                won = np.array([pin == "home", pin == "away"])
+                gains = rules.draw if pin == "draw" else np.where(won, rules.win, rules.loss)
+                self.least[sides[number]] += gains
+                self.most[sides[number]] += gains
+                self._wins[sides[number]] += won
+                is_free[number] = False
+        np.add.at(self._unplayed, (sides, sides[:, ::-1]), 1)
+        np.add.at(self.free, (sides[is_free], sides[is_free, ::-1]), 1)
+        self.least += self._values[0] * self.free.sum(axis=1)
+        self.most += self._values[-1] * self.free.sum(axis=1)
 
     def totals(self, team: int) -> dict[int, set[int]]:
         """Map each total that the team could finish on to the numbers of wins that give it."""
