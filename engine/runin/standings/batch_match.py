@@ -22,7 +22,7 @@ class BatchMatch(Struct, frozen=True, eq=False):
     # (2, planes, bytes), for each side: whether it won, then its goals. None once it is played.
     bits: Bits | None = None
     # After a split that is still open: it is played only by two teams in a group with at
-    # least this many meetings. `happens` then says in which seasons; elsewhere bits are 0.
+    # least this many meetings. `happens` then says in which seasons; only there do `bits` count.
     needs_group_meetings: int = 0
     happens: Bits | None = None
 
@@ -43,9 +43,8 @@ class BatchMatch(Struct, frozen=True, eq=False):
 
     def only_in(self, seasons: Bits) -> "BatchMatch":
         """Restrict a sampled match to the seasons that are set in a plane."""
-        assert self.bits is not None
         happens = seasons if self.happens is None else seasons & self.happens
-        return structs.replace(self, bits=self.bits & happens, happens=happens)
+        return structs.replace(self, happens=happens)
 
     def happens_in(self, seasons: IntArray) -> NDArray[np.bool_]:
         if self.happens is None:

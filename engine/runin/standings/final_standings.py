@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from msgspec import structs
 from numpy.typing import DTypeLike
 
 from runin.arrays import IntArray
@@ -218,7 +217,7 @@ def _in_groups(matches: list[BatchMatch], group: Places, split: TableStage) -> l
         for each, inside in zip(split.groups, members, strict=True):
             if each.meetings >= batch_match.needs_group_meetings:
                 happens |= inside[batch_match.home] & inside[batch_match.away]
-        return structs.replace(batch_match, bits=batch_match.bits & happens, happens=happens)
+        return batch_match.only_in(happens)
 
     return [if_together(batch_match) for batch_match in matches]
 

@@ -70,21 +70,26 @@ def records_in(seasons: IntArray, requests: Sequence[RecordRequest], dtype: DTyp
         [request.entries.stop - request.entries.start for request in requests], axis=1
     )
     # A layer holds one sampled match of each request, so that it can be decoded all at once.
-    layers: dict[int, list[tuple[slice, Bits, slice]]] = defaultdict(list)
+    layers: dict[int, list[tuple[slice, Bits, slice, Bits | None]]] = defaultdict(list)
     for entries, team, matches in requests:
         sampled = 0
-        for batch_match in matches:
-            if batch_match.bits is not None:
-                layers[sampled].append((entries, batch_match.bits, batch_match.side_of(team)))
+        for each in matches:
+            if each.bits is not None:
+                layers[sampled].append((entries, each.bits, each.side_of(team), each.happens))
                 sampled += 1
-            if batch_match.happens is not None:
-                record[PLAYED, entries] += batch_match.happens_in(seasons[entries])
     bytes_of = seasons >> 3
     for layer in layers.values():
-        found = np.zeros((2, max(bits.shape[1] for _, bits, _ in layer), len(seasons)), np.uint8)
-        for entries, bits, side in layer:
-            found[side, : bits.shape[1], entries] = bits.take(bytes_of[entries], axis=-1)
-        wins, *goals = found.swapaxes(0, 1)
+        found = np.zeros((2, max(bits.shape[1] for _, bits, _, _ in layer), len(seasons)), np.uint8)
+        played = np.zeros(len(seasons), np.uint8)  # Of the matches that may not happen.
+        for entries, bits, side, happens in layer:
+            own = bits.take(bytes_of[entries], axis=-1)
+            if happens is not None:
+                played[entries] = happens.take(bytes_of[entries])
+                own &= played[entries]
+            found[side, : bits.shape[1], entries] = own
+        wins, *digits = found.swapaxes(0, 1)
         record[WON : LOST + 1] += values_in([wins], seasons)
-        record[SCORED : CONCEDED + 1] += values_in(goals, seasons)
+        record[SCORED : CONCEDED + 1] += values_in(digits, seasons)
+        if played.any():
+            record[PLAYED] += values_in([played], seasons)
     return record

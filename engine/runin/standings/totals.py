@@ -101,7 +101,7 @@ def _cache_sized(teams: slice, seasons: int) -> list[slice]:
 def _sampled_rows(teams: range, by_team: Sequence[Sequence[BatchMatch]]) -> list[Number]:
     """Compute `Totals.sampled` for some of the teams."""
     bits = [
-        [each.bits[each.side_of(team)] for each in own if each.bits is not None]
+        [(each.bits[each.side_of(team)], each.happens) for each in own if each.bits is not None]
         for team, own in zip(teams, by_team, strict=True)
     ]
     if not any(bits):
@@ -116,25 +116,28 @@ def _sampled_rows(teams: range, by_team: Sequence[Sequence[BatchMatch]]) -> list
         if power + worth == 0 or count[:, :, 1 + worth].max()
     )
     happens = [
-        [each.happens[None, None] for each in own if each.happens is not None] for own in by_team
+        [(each.happens[None, None], None) for each in own if each.happens is not None]
+        for own in by_team
     ]
     played = add_up((0, layer[:, 0, 0]) for layer in _layers(happens)) if any(happens) else []
     both = wins, trimmed(goals)  # The team's side, then its opponents': the order of `ROWS`.
     return [*([plane[:, side] for plane in each] for each in both for side in (0, 1)), played]
 
 
-def _layers(by_team: Sequence[Sequence[Bits]]) -> Iterator[Bits]:
-    """Yield every team's first array, then its second, and so on.
+def _layers(by_team: Sequence[Sequence[tuple[Bits, Bits | None]]]) -> Iterator[Bits]:
+    """Yield every team's first array, then its second, and so on, each within any mask it has.
 
     Each layer is (teams, sides, planes, bytes), padded with zeros.
     """
-    shape = max(bits.shape for own in by_team for bits in own)
-    for arrays in zip_longest(*by_team):
+    shape = max(bits.shape for own in by_team for bits, _ in own)
+    for arrays in zip_longest(*by_team, fillvalue=(None, None)):
         layer = np.empty((len(arrays), *shape), np.uint8)
-        for team, bits in enumerate(arrays):
+        for team, (bits, mask) in enumerate(arrays):
             planes = 0 if bits is None else bits.shape[1]
             if planes < shape[1]:
                 layer[team, :, planes:] = 0
-            if bits is not None:
+            if bits is not None and mask is not None:
+                np.bitwise_and(bits, mask, out=layer[team, :, :planes])
+            elif bits is not None:
                 layer[team, :, :planes] = bits
         yield layer
