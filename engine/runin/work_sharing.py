@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from typing import TypeVar
 
-from runin.progress import Progress, allowed_cores, part_of
+from runin.progress import Progress, part_of
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -27,14 +27,14 @@ def share_out(
     how long a task is expected to take, until one has been timed. The workers stop at any error,
     and when the generator is closed or dropped.
     """
-    waiting, workers, may_start = deque(range(len(tasks))), None, allowed_cores() > 1
+    waiting, workers = deque(range(len(tasks))), None
     results: dict[int, Result] = {}
     spent, timed = 0.0, 0
     try:
         for number in range(len(tasks)):
             while number not in results:
                 shareable = seconds_each * len(waiting) - max(_SECONDS_TO_START, seconds_each)
-                if may_start and not workers and shareable > _SECONDS_WORTH_A_WORKER:
+                if not workers and shareable > _SECONDS_WORTH_A_WORKER:
                     from runin.workers import Workers
 
                     most = min(int(shareable / _SECONDS_WORTH_A_WORKER), len(waiting) - 1)

@@ -46,12 +46,17 @@ class Workers:
         if command := _command():
             for _ in range(min(most, spare_cores())):
                 threading.Thread(target=self._feed_one, args=[command], daemon=True).start()
+        from threadpoolctl import threadpool_limits  # A worker needs neither this nor psutil.
+
+        # Our matrices are tiny, and idle BLAS threads would spin on the workers' cores.
+        self._blas_limit = threadpool_limits(1, "blas")
 
     def stop(self) -> None:
         """Kill the workers that are starting or working. The others are about to end."""
         self._is_stopped = True
         for process in list(self._busy):
             process.kill()
+        self._blas_limit.restore_original_limits()
 
     def _feed_one(self, command: list[str]) -> None:
         # This ends at an error: the worker's failure, or the IndexError of having no task left.

@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 from msgspec.structs import replace
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import runin
 from runin import work_sharing, workers
@@ -25,8 +26,8 @@ from tests.runin.report.competitions import project_of
 LONG_SCRIPT = """
 import os, sys
 print("begun", flush=True)
-import runin, runin.work_sharing, runin.workers
-runin.work_sharing.allowed_cores, runin.workers.spare_cores = lambda: 2, lambda: 1
+import runin, runin.workers
+runin.workers.spare_cores = lambda: 1
 try:
     runin.forecast("demo", runs=100_000_000)
 except KeyboardInterrupt:
@@ -44,7 +45,6 @@ def use_workers(monkeypatch):
         return answer
 
     def use(count):
-        monkeypatch.setattr(work_sharing, "allowed_cores", lambda: count + 1)
         monkeypatch.setattr(workers, "spare_cores", lambda: count)
         answers.clear()
         return answers
@@ -129,6 +129,17 @@ def test_an_error_stops_busy_workers(use_workers, tmp_path, error):
     work = partial(worker_tasks.square, os.getpid(), tmp_path / "reached", "hang")
     with pytest.raises(error):
         list(share_out(work, range(12), progress, seconds_each=1))
+
+
+def test_blas_has_one_thread_only_while_the_work_is_shared(use_workers):
+    def threads(*_):
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    use_workers(0)
+    with threadpool_limits(2, "blas"):
+        before = threads()
+        assert all(each <= {1} for each in share_out(threads, range(2), no_progress, 1))
+        assert threads() == before
 
 
 def test_work_goes_on_where_no_process_can_start(use_workers, monkeypatch, tmp_path):
