@@ -56,5 +56,6 @@ def share_out(
                 seconds_each = spent / timed
             yield results.pop(number)
     finally:
+        waiting.clear()
         if workers:
             workers.stop()

@@ -15,7 +15,9 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import runin
 from runin import work_sharing, workers
+from runin.analysis import timeline
 from runin.errors import InputError
+from runin.evaluation.season_backtest import backtest_seasons
 from runin.progress import Cancelled, allowed_cores, no_progress
 from runin.project.from_sources import open_sources
 from runin.simulation import run
@@ -79,7 +81,7 @@ def holding_back(answers, count):
     """Return a callback that stops the parent half-way until its workers have done some tasks."""
 
     def progress(share):
-        if count and 0.3 < share < 0.5:
+        if count and share > 0.3:
             wait_until(lambda: any(answer is not None for answer in answers))
 
     return progress
@@ -104,6 +106,28 @@ def test_nor_does_it_change_the_chance_of_an_event(use_workers, monkeypatch):
     found = [ask(progress=holding_back(use_workers(count), count)) for count in range(3)]
     assert len({(each.hits, each.seasons, round(each.standard_error, 12)) for each in found}) == 1
     assert 0 < found[0].hits < found[0].seasons < 20_001
+
+
+def test_nor_the_timeline_whose_rounds_are_remembered_whoever_made_them(use_workers, monkeypatch):
+    project, found = replace(open_sources(["demo"]), runs=500), []
+    stops = timeline.round_ends(project.season, project.rules)[:8]
+    rounds = partial(timeline.forecast_rounds, project.season, project.setup(), stops)
+    for count in range(2):
+        monkeypatch.setattr(timeline, "_cache", {})
+        points = list(rounds(holding_back(use_workers(count), count)))
+        found.append([(point.stop, point.outlook.chances) for point in points])
+    assert found[0] == found[1]
+    use_workers(0)
+    assert list(rounds()) == points
+
+
+def test_nor_a_backtest(use_workers):
+    seasons, found = open_sources(["demo"]).history[-1:] * 6, []
+    for count in range(2):
+        progress = holding_back(use_workers(count), count)
+        trials = backtest_seasons(seasons, shares=[0.8], runs=200, progress=progress).trials
+        found.append([(trial.forecaster, trial.rps.round(9).tolist()) for trial in trials])
+    assert found[0] == found[1]
 
 
 @pytest.mark.parametrize("mishap", ["nothing", "print", "exit", "error", "hang"])

@@ -32,7 +32,7 @@ def play_batch(
 ) -> SimulatedSeasons:
     """Simulate `size` seasons. `reuse` supplies unchanged matches and never affects the result."""
     season, rules, fit = plan.season, plan.rules, plan.fit
-    threads = min(threads, allowed_cores()) if size >= _SEASONS_WORTH_THREADS else 1
+    threads = min(threads if size >= _SEASONS_WORTH_THREADS else 1, allowed_cores())
     length = block_length(fit, size, plan.longest_block)
     layout = streams, size, length, season.teams
     if (
