@@ -39,7 +39,7 @@ class PlayedKnockout:
     ties: Mapping[str, PlayedTie]  # Every tie, even in seasons where the stage is not played.
     is_played: Flags  # (seasons,): false where the points gap is too wide.
     finalists: Teams  # (2, seasons): the winner and the loser, by the final or by walkover.
-    entrants: Teams | None  # (places, seasons), best first, if the stage decides their places.
+    entrants: Teams | None  # (places, seasons played), best first, if it decides their places.
     team_count: int
     counted: Mapping[str, IntArray]  # Rows of `counts` that an earlier run has already worked out.
     inputs: "KnockoutInputs"
@@ -97,9 +97,8 @@ class PlayedKnockout:
     def placed(self, places: Places) -> Places:
         """Give the winner the best of the entrants' places, and the loser the next."""
         assert self.entrants is not None
-        seasons = np.flatnonzero(self.is_played)
-        entrants = self.entrants[:, seasons]
-        won, lost = (entrants == team for team in self.finalists[:, seasons])
+        seasons, entrants = np.flatnonzero(self.is_played), self.entrants
+        won, lost = (entrants == team for team in self.finalists.take(seasons, axis=1))
         order = 1 + (~(won | lost)).cumsum(axis=0)
         order[won], order[lost] = 0, 1
         decided = places.copy()
@@ -169,7 +168,7 @@ def play_knockout(
     finalists = filler.outcomes[stage.final.name]
     if stage.gap:
         finalists = np.where(is_played, finalists, filler.walkover)
-    entrants = _entrants(stage, filler, played) if stage.decides_places else None
+    entrants = _entrants(stage, filler, played, is_played) if stage.decides_places else None
     counted = _unchanged_counts(played, is_played, reuse) if reuse else {}
     return PlayedKnockout(
         stage, played, is_played, finalists, entrants, len(index), counted, inputs
@@ -226,7 +225,9 @@ def _second_side_wins(
     return second_won
 
 
-def _entrants(stage: KnockoutStage, filler: SlotFiller, played: Mapping[str, PlayedTie]) -> Teams:
+def _entrants(
+    stage: KnockoutStage, filler: SlotFiller, played: Mapping[str, PlayedTie], is_played: Flags
+) -> Teams:
     """List the teams whose places are at stake. A real pairing may differ from the table's."""
     teams = {Place(place): filler.team_in(Place(place)) for place in sorted(stage.entry_places)}
     for tie in stage.ties:
@@ -234,5 +235,6 @@ def _entrants(stage: KnockoutStage, filler: SlotFiller, played: Mapping[str, Pla
             if isinstance(slot, Place):
                 teams[slot] = side
     entrants = np.stack(list(teams.values()))
-    order = np.argsort(~filler.seed_of(entrants), axis=0, kind="stable")
-    return np.take_along_axis(entrants, order, axis=0)
+    seasons = np.flatnonzero(is_played)
+    order = np.argsort(~filler.seed_of(entrants).take(seasons, axis=1), axis=0, kind="stable")
+    return np.take_along_axis(entrants.take(seasons, axis=1), order, axis=0)
