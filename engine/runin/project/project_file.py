@@ -15,6 +15,7 @@ from runin.files import atomic_write
 from runin.project.consistency import faults_of
 from runin.project.migrations import migrated
 from runin.project.project import Project
+from runin.project.source_files import relative_paths, with_copied_files
 
 FORMAT = "Run-In project"
 VERSION = 2
@@ -32,6 +33,8 @@ def save_project(project: Project, path: Path, check: Callable[[], None] | None 
     no other save can come between it and the replacement.
     """
     whole = {"format": FORMAT, "version": VERSION, "project": msgspec.to_builtins(project)}
+    if relative := relative_paths(project, path):
+        whole["relative_paths"] = relative
     text = json.dumps(whole, ensure_ascii=False)
     # A line for each match, so that two saves can be compared.
     contents = (text.replace(' {"home":', '\n{"home":') + "\n").encode(errors="backslashreplace")
@@ -68,14 +71,14 @@ def load_project(path: Path) -> Project:
             raise InputError("it is not an ordinary file.")
         if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
             raise InputError(f"it is over {MAX_MEGABYTES} MB, the limit for a project.")
-        return _decode(path.read_bytes())
+        return _decode(path.read_bytes(), path)
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror or error}.") from error
     except InputError as error:
         raise InputError(f"Cannot open {path}: {error} It has not been changed.") from error
 
 
-def _decode(contents: bytes) -> Project:
+def _decode(contents: bytes, path: Path) -> Project:
     try:
         whole = json.loads(contents)
     except (ValueError, RecursionError) as error:
@@ -90,14 +93,16 @@ def _decode(contents: bytes) -> Project:
             f"a newer Run-In saved it, in format {version}; this one reads up to format "
             f"{VERSION}. Update Run-In to open it."
         )
-    project = _project_in(whole, version)
+    project, relative = _project_in(whole, version), whole.pop("relative_paths", {})
+    if not isinstance(relative, dict) or not all(type(way) is str for way in relative.values()):
+        raise InputError("it is damaged (its relative paths are not text).")
     unknown = [*whole.keys() - {"format", "version", "project"}]
     if unknown := unknown or [*_unknown_fields(whole["project"], project)]:
         raise InputError(
             f'it holds "{unknown[0]}", which this Run-In does not know and would lose on saving. '
             "If a newer Run-In saved it, update to open it."
         )
-    return project
+    return with_copied_files(project, path, relative)
 
 
 def _project_in(whole: dict[str, Any], version: int) -> Project:

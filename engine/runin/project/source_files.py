@@ -1,6 +1,7 @@
-"""List the files that a project was read from, and find those that have moved with it."""
+"""List the files that a project was read from, and find those moved or copied with it."""
 
 import os
+from collections.abc import Callable, Mapping
 from pathlib import Path, PureWindowsPath
 
 from msgspec.structs import replace
@@ -21,12 +22,39 @@ def source_files(project: Project, path: Path | None = None) -> list[Path]:
 
 def with_moved_files(project: Project, path: Path | None) -> Project:
     """Point the project saved at `path` to those of its files that have moved along with it."""
-    if path is None:
-        return project
-    origin = project.origin
-    files, evidence = (
-        tuple(_found(file, path) for file in some) for some in (origin.files, origin.evidence)
+    return project if path is None else _with_files(project, lambda file: _found(file, path))
+
+
+def relative_paths(project: Project, path: Path) -> dict[str, str]:
+    """Map each file in or beside the folder of the project at `path` to the way there from it."""
+    folder = path.resolve().parent
+    return {
+        str(file): Path(os.path.relpath(file, folder)).as_posix()
+        for file in source_files(project)
+        if file.is_relative_to(folder.parent)
+    }
+
+
+def with_copied_files(project: Project, path: Path, relative: Mapping[str, str]) -> Project:
+    """Point the project at `path` to the copies of its files, if they were copied along with it.
+
+    `relative` is as it was saved. An older project has none, and goes by where its original is.
+    """
+    if not relative:
+        folders = (folder for file in source_files(project) for folder in file.parents)
+        originals = filter(os.path.isfile, (folder / path.name for folder in folders))
+        relative = relative_paths(project, next(originals, path))
+    folder = path.resolve().parent
+    copies = {file: os.path.normpath(folder / way) for file, way in relative.items()}
+    return _with_files(
+        project,
+        lambda file: copies[file] if os.path.isfile(copies.get(file, "")) else file,  # noqa: PTH113
     )
+
+
+def _with_files(project: Project, found: Callable[[str], str]) -> Project:
+    origin = project.origin
+    files, evidence = (tuple(map(found, some)) for some in (origin.files, origin.evidence))
     return replace(project, origin=replace(origin, files=files, evidence=evidence))
 
 
