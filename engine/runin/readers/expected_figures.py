@@ -65,6 +65,7 @@ def read_expectations(
                 raise InputError(f"no team has this name. Nearest: {nearest(cells[column], teams)}")
             if team not in (written := _RANK.sub("", cells[column]), cells[column]):
                 notes.append(f'"{written}" is read as {team}')
+            notes += _unused_columns(cells, column, headings)
             for kind, figure in _figures(cells, column, headings):
                 if found.setdefault(team, {}).setdefault(kind, figure) != figure:
                     raise InputError(f"{team} is listed twice")
@@ -197,6 +198,16 @@ def _team_named(name: str, teams: Sequence[str], exactly: bool = False) -> str |
     unlisted = (team for team in teams if not (listed_club(name) and listed_club(team)))
     fitting = [team for team in unlisted if look_alike(name, team)]
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _unused_columns(cells: Sequence[str], column: int, headings: Sequence[_Heading]) -> list[str]:
+    """Word a note for each figure after the team's name whose heading is not understood."""
+    pairs = [*zip(headings, cells, strict=True)] if len(cells) == len(headings) else []
+    return [
+        f'the column "{heading}" is not used' if heading else "a column with no heading is not used"
+        for (measure, heading), cell in pairs[column + 1 :]
+        if not measure and _FIGURE.fullmatch(cell)
+    ]
 
 
 def _figures(

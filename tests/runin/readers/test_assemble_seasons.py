@@ -317,3 +317,17 @@ def test_an_undated_season_is_named_by_one_of_its_years(tmp_path, heading, year)
     matches = invented(teams=("Arsenal", "Chelsea", "Everton", "Fulham"))
     text = lines(matches, f"{year},{{h}},{{a}},{{s}}", f"{heading},Home,Away,Score")
     assert read(tmp_path, text).season.label == "2023-24"
+
+
+@pytest.mark.parametrize(
+    ("head", "names"),
+    [("", ("League One", "League Two")), ("Home,Away,Played in,Date,Score", ("Лига А", "Лига Б"))],
+)
+@pytest.mark.parametrize("played", [0, 3])
+def test_leagues_named_under_an_unknown_heading_are_not_merged(tmp_path, head, names, played):
+    upper = invented(played=played)[: played or 9 : 1 if played else 2]
+    lower = [replace(m, home=f"Old {m.home}", away=f"Old {m.away}") for m in upper]
+    first, second = (f"{{h}},{{a}},{name},{{d}},{{s}}" for name in names)
+    reading = read(tmp_path, lines(upper, first, head) + lines(lower, second, ""))
+    assert facts(reading.season.matches) == facts(upper)
+    assert reading.report.divisions == names

@@ -70,3 +70,8 @@ def test_a_list_with_every_team_may_have_others():
     text = "Rank,Club,Elo\n" + "".join(f"1,{team},1700\n" for team in (*TEAMS, "Real Madrid"))
     found, notes = read_expectations(text, TEAMS)
     assert (len(found), notes) == (4, ('Left out, as not in this season: "Real Madrid".',))
+
+
+def test_a_column_under_an_unknown_heading_is_noted():
+    found = read_expectations("Pos,Team,Points,Ttile\n1,Mainz 05,45,20/1", TEAMS)
+    assert found.notes == ('The column "Ttile" is not used.',)

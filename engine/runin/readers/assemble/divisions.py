@@ -196,8 +196,11 @@ def _season_number(part: Part) -> int:
 
 def _are_loose_fixtures(parts: Sequence[Part]) -> bool:
     """Return whether these are one week's fixtures from several divisions, too few for a league."""
-    return len({part.division for part in parts}) > 1 and all(
-        not part.has_results and len(part.entries) <= len(part.clubs) for part in parts
+    days = [day for part in parts for day in part.span or ()]
+    return (
+        len({part.division for part in parts}) > 1
+        and (not days or (max(days) - min(days)).days <= 7)
+        and all(not part.has_results and len(part.entries) <= len(part.clubs) for part in parts)
     )
 
 

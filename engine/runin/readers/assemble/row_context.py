@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -85,6 +85,9 @@ def _divisions(body: TableBody, sides: Sequence[Sides]) -> list[str]:
         return _phrase(country if division and country not in division else "", division)
 
     divisions = body.carried("division")
+    if "division" not in body.layout.roles:
+        columns = (cells for cells in _spare_columns(body) if _name_leagues(cells, sides))
+        divisions = next(columns, divisions)
     # Until teams have played twice, anything that varies seems to keep them apart.
     is_telling = len({team for pair in sides for team in pair}) <= len(sides)
     if is_telling and not any(divisions):
@@ -98,14 +101,29 @@ def _divisions(body: TableBody, sides: Sequence[Sides]) -> list[str]:
     return map_distinct(name, countries, divisions)
 
 
+def _spare_columns(body: TableBody) -> Iterator[list[str]]:
+    """Yield the cells of each of the first columns that has no role."""
+    for index in range(min(len(body.layout.headings), MARK_COLUMNS)):
+        if index not in body.layout.roles.values():
+            yield [row[index].strip() for row in body.rows]
+
+
+def _name_leagues(cells: list[str], sides: Sequence[Sides]) -> bool:
+    """Return whether a column holds names such as "League One", and each team keeps to one."""
+    names = set(cells)
+    if not 1 < len(names) < len(cells):
+        return False
+    words = listed("heading_words", "division") | listed("values", "league")
+    leagues = sum(not words.isdisjoint(words_of(name)) for name in names)
+    return 2 * leagues >= len(names) and keeps_teams_apart(cells, sides)
+
+
 def _marks(body: TableBody, sides: Sequence[Sides]) -> list[str]:
     """Find the column with no role in which teams seldom change their value, as in a division.
 
     Failing that, the line above each block may name its group.
     """
-    taken = set(body.layout.roles.values())
-    for index in range(min(len(body.layout.headings), MARK_COLUMNS)):
-        cells = [] if index in taken else [row[index].strip() for row in body.rows]
+    for cells in _spare_columns(body):
         if 1 < len(set(cells)) <= len(cells) / 3:
             last: dict[str, str] = {}
             changes = 0

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 
+from runin.competition.season import MAX_TEAMS
 from runin.competition.team_names import tidied
 from runin.readers.columns.by_content import is_name, is_round_name
 from runin.readers.columns.header_row import heads_standings
-from runin.readers.columns.mapping import ColumnLayout
+from runin.readers.columns.mapping import ColumnLayout, Roles
 from runin.readers.formats.grid import Grid, forward_filled, map_distinct
 from runin.readers.formats.match_lines import MatchLine, match_in
 from runin.readers.read_log import ReadLog, place
@@ -17,6 +18,7 @@ from runin.readers.values.season_labels import years_in
 from runin.readers.values.stage_labels import group_in, half_year_in, is_knockout, without_group
 from runin.readers.vocabulary import is_value, kinds_in, squashed
 
+_ONE_TEAM = "only one team is named"
 _DITTOS = frozenset(['"', "''", "”", "〃", "ditto"])
 _TALLY = re.compile(r"^\(\d\d?\.?\)|\(\d\d?\.?\)$|^[a-z]{2,3} | [a-z]{2,3}$|^\[?'|'\]?$")
 _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")  # It keeps a spreadsheet from running the name.
@@ -75,6 +77,7 @@ class TableBody:
         headings = [self.layout.headings[roles[s]] for s in ("home", "away") if both is None]
         above = {"section": grid.title, "group": group_in(grid.title)} if grid.title else {}
         goals = [roles[role] for role in ("home_goals", "away_goals") if role in roles]
+        playing = cache(partial(_names_in, grid.rows[self.layout.start :], roles))
         in_standings = False
         empty_rounds = 0  # Headings of rounds since the last match.
         for row in grid.rows[: self.layout.start] if any(self.layout.headings) else ():
@@ -116,7 +119,10 @@ class TableBody:
                 elif said or _looks_played(row) or (named and any(row[n] for n in goals)):
                     self.lost.append(grid.number(index))
                 elif named and sum(map(bool, row)) > 1:
-                    reason, quietly = "only one team is named", False
+                    reason, quietly = _ONE_TEAM, False
+                is_noted = not quietly or grid.number(index) in self.lost[-1:]
+                if not is_noted and (fault := _broken_match(row, playing())):
+                    reason, quietly = fault, False
                 log.set_aside_row(grid.source, grid.number(index), reason, quietly)
         if self.lost:
             log.warnings.append(
@@ -128,6 +134,26 @@ class TableBody:
 @lru_cache(maxsize=4096)
 def _is_team(cell: str) -> bool:
     return bool(tidied(cell).strip(" -–—?:.")) and not is_value(cell, "no_team")
+
+
+def _names_in(rows: list[list[str]], roles: Roles) -> set[str]:
+    """Return the names that are both at home and away."""
+    if not roles.keys() >= {"home", "away"}:
+        return set()
+    home, away = roles["home"], roles["away"]
+    pairs = {(row[home], row[away]) for row in rows if len(row) > max(home, away)}
+    homes, aways = ({pair[n] for pair in pairs if all(map(_is_team, pair))} for n in (0, 1))
+    return homes & aways
+
+
+def _broken_match(row: list[str], names: set[str]) -> str:
+    """Say why a row that names one or two of the teams is not a match. Other rows get ""."""
+    line = " ".join(row).strip()
+    found = [name for name in names if name in line] if len(names) <= MAX_TEAMS else []
+    whole = [name for name in found if is_name(name) and sum(name in each for each in found) == 1]
+    if len(whole) == 2 and line[0] not in "#=":
+        return "two teams are named, but not as a match"
+    return _ONE_TEAM if sum(map(bool, row)) > 1 and set(whole) & set(row) else ""
 
 
 def _unnumbered(names: list[str]) -> list[str]:

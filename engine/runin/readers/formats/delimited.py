@@ -20,7 +20,7 @@ SAMPLE_CHARACTERS = 20_000
 
 _ALIGNED_CELL = re.compile(r"\S++(?:[^\S\t]\S++)*+")
 _MARKDOWN = re.compile(r"\*\*([^*]++)\*\*|\[([^][]++)\]\([^()]*+\)")  # Bold, or a link.
-# The sniffer's tests of a cell's type take half a minute over a very long one.
+# The detector's tests of a cell's type take half a minute over a very long one.
 _LONG_CELL = re.compile(rf'([^{SEPARATORS}"\n]{{100}})[^{SEPARATORS}"\n]++')
 _QUOTED_LINE = re.compile(r'"(?:[^"]|"")*+"')
 
@@ -41,7 +41,9 @@ def plain_grids(text: str, name: str) -> Iterator[list[Grid]]:
     aligned = _aligned(lines)
     if aligned and (is_padded or (len(aligned[0]) > 2 and all(map(roles_named, aligned[0])))):
         yield [Grid(name, aligned)]
-    if prose := prose_grid(unstacked(lines, name) or lines, name):
+    # Rows under "Home" and "Away" are no sentences, whatever else is wrong with their headings.
+    has_sides = is_wide and {"home", "away"} <= {r for cell in top[0] for r in roles_named(cell)}
+    if not has_sides and (prose := prose_grid(unstacked(lines, name) or lines, name)):
         yield [prose]
     if aligned:
         yield [Grid(name, aligned)]
@@ -89,12 +91,9 @@ def _aligned(lines: list[str]) -> list[list[str]] | None:
 
 def _separated(text: str, name: str) -> list[list[str]]:
     """Split delimited text into rows of cells. Text with no separator is a single column."""
-    from clevercsv import Sniffer
-
     lines = io.StringIO(text, None).readlines()
     sample = "".join(islice(filter(str.strip, lines), SAMPLE_LINES))[:SAMPLE_CHARACTERS]
-    dialect = Sniffer().sniff(_LONG_CELL.sub(r"\1", sample), delimiters=SEPARATORS)
-    if dialect is None or not (mark := dialect.delimiter):
+    if not (mark := _separator(_LONG_CELL.sub(r"\1", sample))):
         return [[line.rstrip("\n")] for line in lines]
     reader = csv.reader(lines, delimiter=mark, skipinitialspace=True)
     try:
@@ -103,9 +102,32 @@ def _separated(text: str, name: str) -> list[list[str]]:
         raise InputError(
             f'{name}, row {reader.line_num}: {error}. Is a quotation mark (") left open above it?'
         ) from error
-    for number, row in enumerate(rows, 1) if '"' in text else ():
-        if any("\n" in cell and cell.count(mark) >= max(3, len(rows[0]) - 1) for cell in row):
-            raise InputError(f'{name}, row {number}: a quotation mark (") is never closed.')
+    if '"' in text and (number := _unclosed_row(rows, mark)):
+        raise InputError(f'{name}, row {number}: a quotation mark (") is never closed.')
     if mark == "|" and ("**" in text or "](" in text):
         return [[_MARKDOWN.sub(r"\1\2", cell) for cell in row] for row in rows]
     return rows
+
+
+def _separator(sample: str) -> str:
+    """Return the separator that gives the most consistent table, or "" if none does.
+
+    Only the quoting of RFC 4180 is tried, so an apostrophe in a name is never taken for a quote.
+    """
+    from clevercsv.consistency import ConsistencyDetector
+    from clevercsv.dialect import SimpleDialect
+
+    dialects = [SimpleDialect(mark, '"', "") for mark in (*SEPARATORS, "") if mark in sample]
+    scores = ConsistencyDetector().compute_consistency_scores(sample, dialects)
+    return max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter or ""
+
+
+def _unclosed_row(rows: list[list[str]], mark: str) -> int | None:
+    """Return the number of the first row in which a quoted cell has taken in the next row."""
+    broken = {n: row for n, row in enumerate(rows, 1) if "\n" in "".join(row)}
+    width = max((len(row) for n, row in enumerate(rows, 1) if n not in broken), default=0)
+    for number, row in broken.items():
+        marks = max(cell.count(mark) for cell in row if "\n" in cell)
+        if len(row) > width > 2 or marks >= max(3, len(rows[0]) - 1):
+            return number
+    return None

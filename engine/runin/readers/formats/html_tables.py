@@ -25,10 +25,17 @@ class _Table:
     titles: list[str]  # The titles between the previous table and this one.
     rows: list[dict[int, _Cell]] = field(default_factory=list)  # By the column where each starts.
     is_headed: bool = False
+    in_row: bool = False
     cell: _Cell | None = None
     latest: dict[int, _Cell] = field(default_factory=dict)  # The last cell in each column.
 
+    def open_row(self) -> None:
+        self.rows.append({})
+        self.cell, self.in_row = None, True
+
     def open_cell(self, tag: str, across: int, down: int) -> None:
+        if not self.in_row:  # As in a browser, a cell with no <tr> before it starts a row.
+            self.open_row()
         row, number = self.rows[-1], len(self.rows)
         column = _end(row)
         while (above := self.latest.get(column)) and above.last_row >= number:
@@ -60,9 +67,9 @@ class _Page(HTMLParser):
             self.tables.append(self._open[-1])
             self._titles, self._within = [], ""
         elif tag == "tr" and table:
-            table.rows.append({})
-            table.cell, self._within = None, ""
-        elif tag in ("td", "th") and table and table.rows:
+            table.open_row()
+            self._within = ""
+        elif tag in ("td", "th") and table:
             table.open_cell(tag, *(_span(dict(attrs).get(key)) for key in ("colspan", "rowspan")))
         elif tag in ("br", "pre"):
             self._in_pre |= tag == "pre"
@@ -75,6 +82,8 @@ class _Page(HTMLParser):
             self._in_pre = False
         elif tag in ("td", "th") and self._open:
             self._open[-1].cell = None
+        elif tag == "tr" and self._open:
+            self._open[-1].cell, self._open[-1].in_row = None, False
         elif tag == "table" and self._open:
             inner = self._open.pop()
             if self._open and len(inner.rows) == 1:  # It only sets a badge beside a name.

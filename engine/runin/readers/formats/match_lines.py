@@ -212,6 +212,8 @@ def prose_grid(lines: Sequence[str], name: str) -> Grid | None:
             line = re.sub(r"\((\d\d?)\)", r"\1", _plain(lines[number - 1]))
             matches[number] = match_in(line, forms=[_FORMS[2], _GOALS_AFTER_NAMES]) or match
     matches = dict(_best_parses(matches, lines))
+    if sum(team in title for team in {match.home for match in matches.values()}) == 2:
+        rows, title = {0: HEADINGS, top: [title]} | rows, ""  # It is a mistyped match.
     teams = with_emoji([(lines[n - 1], match.home, match.away) for n, match in matches.items()])
     for (number, match), (home, away) in zip(matches.items(), teams, strict=True):
         own = _MATCH_NUMBER.match(lines[number - 1])
