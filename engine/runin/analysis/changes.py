@@ -7,6 +7,7 @@ steps moved, so the parts add up to the whole.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import sqrt
 from typing import Literal, NamedTuple
 
@@ -27,10 +28,13 @@ from runin.progress import THREADS, Progress, no_progress, part_of
 from runin.simulation.forecast import Forecast
 from runin.simulation.plan import plan_for
 from runin.simulation.play_batch import play_batch
+from runin.simulation.random_streams import RandomStreams
 from runin.simulation.run import simulate
 from runin.simulation.setup import Setup
+from runin.simulation.simulated_seasons import SimulatedSeasons
 from runin.standings.bracket import with_ties_settled
 from runin.standings.season_at_cutoff import season_at
+from runin.work_sharing import share_out
 
 Cause = Literal[
     "own_results", "rivals_results", "ratings",
@@ -42,6 +46,9 @@ _SMALLEST_MOVE = 0.005
 _CLEAR_MOVE = 3.5  # Standard errors: a league's teams and zones make about a hundred tests.
 _MOST_RESULTS = 3
 _CACHE_SIZE = 40
+# Every step plays the seasons again, so a long list of steps plays fewer of them.
+_SEASONS_IN_ALL_STEPS, _FEWEST_SEASONS = 3_000_000, 20_000
+_STEPS_IN_A_TASK = 24
 
 
 class Earlier(NamedTuple):
@@ -104,17 +111,18 @@ def changes_since(
     proofs: Proofs | None,
     progress: Progress = no_progress,
     preview: Callable[[Changes], None] | None = None,
+    with_parts: bool = True,
 ) -> Changes:
     """Find what has moved and why. `season` is the source's, with every real result.
 
     `preview` is given the moves without their parts, which take most of the time.
     """
     key = earlier, season, forecast.setup, proofs is None
-    if (changes := _cache.get(key)) is None:
-        changes = _compare(earlier, season, forecast, proofs, progress, preview)
+    if (changes := _cache.get((key, True)) or _cache.get((key, with_parts))) is None:
+        changes = _compare(earlier, season, forecast, proofs, progress, preview, with_parts)
         if len(_cache) >= _CACHE_SIZE:
             _cache.clear()
-        _cache[key] = changes
+        _cache[key, with_parts] = changes
     return changes
 
 
@@ -125,6 +133,7 @@ def _compare(
     proofs: Proofs | None,
     progress: Progress,
     preview: Callable[[Changes], None] | None,
+    with_parts: bool,
 ) -> Changes:
     changes = Changes(earlier.phrase, forecast.season)
     if earlier.setup == forecast.setup:
@@ -132,16 +141,17 @@ def _compare(
     before = simulate(earlier.setup, part_of(progress, 0, 4))
     then_proofs = proofs and proofs_of(before, lambda _: progress(0.25))
     changes = replace(changes, moves=_moves(before, then_proofs, forecast, proofs))
-    if not changes.moves:
+    if not (changes.moves and with_parts):
         return changes
     if preview:
         preview(changes)
     steps = list(_steps(earlier.setup, forecast.setup, season))
-    effects = _effects(before, steps, forecast, lambda share: progress(0.25 + 0.75 * share))
+    size = min(max(_SEASONS_IN_ALL_STEPS // (len(steps) or 1), _FEWEST_SEASONS), before.sample.size)
+    effects = _effects(before, steps, forecast, size, lambda share: progress(0.25 + 0.75 * share))
     causes: list[Cause | Match] = [*(step.cause for step in steps), "ratings"]
     moves = [
         _explained(
-            move,
+            replace(move, noise=noise_between(move.was.value, move.now.value, size, size)),
             causes,
             effects[:, forecast.teams.index(move.team), forecast.zones.index(move.zone)].tolist(),
         )
@@ -247,27 +257,42 @@ def _before_draw(season: Season, last: Season, rules: Rules) -> Season | None:
 
 
 def _effects(
-    before: Forecast, steps: Sequence[_Step], after: Forecast, progress: Progress
+    before: Forecast, steps: Sequence[_Step], after: Forecast, size: int, progress: Progress
 ) -> FloatArray:
     """Return what each step moves, and then the ratings, as (steps + 1, teams, zones)."""
-    batch, rated_as = before.sample, before.setup
-    shares = [np.stack([batch.in_zone(zone).mean(axis=1) for zone in after.zones], 1)]
-    for number, (cause, setup) in enumerate(steps):
-        progress(number / len(steps))
-        rated_as = setup if cause == "what_ifs" else rated_as
-        batch = play_batch(
-            plan_for(setup, rated_as),
-            batch.streams,
-            batch.size,
-            progress=part_of(progress, number, len(steps)),
-            threads=THREADS,
-            reuse=batch,
-        )
-        counts = [list(map(np.count_nonzero, batch.in_zone(zone))) for zone in after.zones]
-        shares.append(np.transpose(counts) / batch.size)
+    # A change of what-ifs comes first, and the ratings are then held as it leaves them.
+    rated_as = steps[0].setup if steps and steps[0].cause == "what_ifs" else before.setup
+    pairs = [(before.setup, before.setup), *((step.setup, rated_as) for step in steps)]
+    tasks = [pairs[n : n + _STEPS_IN_A_TASK] for n in range(0, len(pairs), _STEPS_IN_A_TASK)]
+    work = partial(_zone_shares, after.zones, before.sample.streams, size)
+    if len(tasks) == 1:
+        shares = work(pairs, progress, before.sample)
+    else:
+        shares = [each for some in share_out(work, tasks, progress) for each in some]
     effects = np.diff(shares, axis=0)
     rest = after.zone_chances - before.zone_chances - effects.sum(axis=0)
     return np.concatenate([effects, rest[None]])
+
+
+def _zone_shares(
+    zones: Sequence[Zone],
+    streams: RandomStreams,
+    size: int,
+    setups: Sequence[tuple[Setup, Setup]],
+    progress: Progress,
+    batch: SimulatedSeasons | None = None,
+) -> list[FloatArray]:
+    """Play each setup with the ratings of its partner, and return its chances as (teams, zones)."""
+    shares = []
+    for number, pair in enumerate(setups):
+        report = part_of(progress, number, len(setups))
+        report(0)
+        batch = play_batch(
+            plan_for(*pair), streams, size, progress=report, threads=THREADS, reuse=batch
+        )
+        counts = [list(map(np.count_nonzero, batch.in_zone(zone))) for zone in zones]
+        shares.append(np.transpose(counts) / size)
+    return shares
 
 
 def _explained(move: Change, causes: Sequence[Cause | Match], effects: Sequence[float]) -> Change:

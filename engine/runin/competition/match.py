@@ -116,7 +116,8 @@ class Match(Struct, frozen=True, omit_defaults=True):
 
     @property
     def fixture(self) -> Fixture:
-        return Fixture(self.home, self.away, self.meeting)
+        # Every loop over matches comes here, and a named tuple's own constructor is twice as slow.
+        return tuple.__new__(Fixture, (self.home, self.away, self.meeting))
 
     @property
     def pair(self) -> tuple[str, str]:

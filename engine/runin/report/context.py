@@ -86,10 +86,13 @@ class ReportContext:
     def timeline(self, progress: Progress, last: int | None = None) -> list[TimelinePoint]:
         return timeline_so_far(self.season, self.forecast, self.proofs, progress, last)
 
-    def changes(self, progress: Progress, since: dt.date | None = None) -> Changes:
+    def changes(
+        self, progress: Progress, since: dt.date | None = None, with_parts: bool = True
+    ) -> Changes:
         """Return what has moved since this day, or else since the usual earlier forecast."""
         earlier = self.earlier(since) if self.earlier else Earlier(self.forecast.setup, "the start")
-        return changes_since(earlier, self.season, self.forecast, self.proofs, progress)
+        compared = earlier, self.season, self.forecast, self.proofs
+        return changes_since(*compared, progress, with_parts=with_parts)
 
     def baseline(self, progress: Progress) -> Forecast:
         if self.forecast.setup.scenario.is_empty:

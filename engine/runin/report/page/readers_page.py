@@ -294,7 +294,7 @@ def _movers(context: ReportContext, progress: Progress) -> tuple[str, list[Mover
     forecast = context.forecast
     if not (forecast.setup.season.results and forecast.season.without_knockouts.remaining):
         return "", []
-    changes = context.changes(progress)
+    changes = context.changes(progress, with_parts=False)
     movers = (
         Mover(
             forecast.season.team_index[move.team],
