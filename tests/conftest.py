@@ -40,6 +40,14 @@ def cases():
     return Path(__file__).parent / "cases"
 
 
+@pytest.fixture
+def symlink():
+    """Makes a symbolic link, as `os.symlink` does."""
+    if os.name == "nt":
+        pytest.skip("Windows makes symbolic links only with a privilege")
+    return os.symlink
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's own settings, downloads or recovery files."""

@@ -18,11 +18,11 @@ def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_a_write_through_a_link_keeps_the_link_and_the_permissions(tmp_path):
+def test_a_write_through_a_link_keeps_the_link_and_the_permissions(tmp_path, symlink):
     path, link = tmp_path / "table.csv", tmp_path / "latest.csv"
     path.write_text("old")
     path.chmod(0o600)
-    link.symlink_to(path)
+    symlink(path, link)
     with atomic_write(link) as file:
         file.write(b"new")
     assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (

@@ -43,8 +43,8 @@ def run(*steps, arguments=(), **environment):
         [sys.executable, "-c", code, *arguments],
         env={name: value for name, value in changed.items() if value is not None},
         capture_output=True,
-        text=True,
-        timeout=60,
+        encoding="utf-8",
+        timeout=300,
     )
 
 
@@ -113,7 +113,7 @@ def test_an_unexpected_error_gives_a_dialog_and_a_log_and_the_work_can_be_saved(
         "document.edit('Seed', replace(document.project, seed=78, runs=100))",
     )
     assert done.returncode == 0 and "did not expect" in done.stdout and "IndexError" in done.stdout
-    assert "IndexError" in (user_folder("logs") / "errors.log").read_text()
+    assert "IndexError" in (user_folder("logs") / "errors.log").read_text("utf-8")
     assert load_project(tmp_path / "mine.runin").seed == 78
 
 

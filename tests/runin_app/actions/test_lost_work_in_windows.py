@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -42,7 +43,7 @@ def test_nothing_in_the_window_replaces_its_results(window, cases, tmp_path, box
         dialog.save()
     dialog.reject()
     for suffix in (".runin", ".toml"):
-        source.with_suffix(suffix).symlink_to(source)
+        os.link(source, source.with_suffix(suffix))
     choose(source.with_suffix(".runin"))
     assert not open_and_save.save_as(window) and "one of the sources" in boxes.shown[-1]
     with pytest.raises(InputError, match="one of the sources"):

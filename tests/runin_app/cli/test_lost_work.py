@@ -92,8 +92,9 @@ def test_no_command_exports_over_the_results(refusal, command, source):
         ("link.md", "ours.toml"),
     ],
 )
-@pytest.mark.parametrize("link", [os.symlink, os.link])
-def test_a_link_is_no_way_round(refusal, link, name, target):
+@pytest.mark.parametrize("is_hard", [False, True])
+def test_a_link_is_no_way_round(request, refusal, is_hard, name, target):
+    link = os.link if is_hard else request.getfixturevalue("symlink")
     Path("ours.toml").write_text("win = 2")
     link(target, name)
     said = refusal("forecast", "league.runin", "--rules", "ours.toml", "--out", name, "--overwrite")
@@ -218,7 +219,7 @@ def test_what_the_source_or_a_preset_supplies_is_no_loss():
 
 @pytest.mark.parametrize("damage", [("{", "["), ('"version": ', '"version": 9')])
 def test_a_file_that_cannot_be_read_is_never_taken_for_empty(refusal, damage):
-    PROJECT.write_text(PROJECT.read_text().replace(*damage))
+    PROJECT.write_text(PROJECT.read_text("utf-8").replace(*damage), "utf-8")
     assert "--overwrite" in refusal(*SAVE)
     assert main([*SAVE, "--overwrite"]) == 0 and load_project(PROJECT).runs == 200
 
@@ -246,10 +247,12 @@ def run_into(output, command, errors=subprocess.PIPE, unbuffered=""):
     start = "import sys; from runin_app.cli import main; sys.exit(main())"
     environment = os.environ | {"PYTHONUNBUFFERED": unbuffered}
     arguments = [sys.executable, "-c", start, *command.split()]
-    return subprocess.run(arguments, stdout=output, stderr=errors, text=True, env=environment)
+    return subprocess.run(
+        arguments, stdout=output, stderr=errors, encoding="utf-8", env=environment
+    )
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a device that is always full")
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 @pytest.mark.parametrize("command", ["--help", "table league.runin", "inspect demo --json"])
 def test_a_full_disk_under_standard_output_gets_a_message(command, unbuffered):

@@ -98,15 +98,22 @@ def test_a_save_made_meanwhile_is_kept(tmp_path, monkeypatch):
 
 
 def test_exports_stay_in_their_folder(tmp_path):
-    names = "../../up.csv", f"{tmp_path}/whole.csv", "..\\back.csv", "script.sh", "link.csv"
+    names = "../../up.csv", f"{tmp_path}/whole.csv", "..\\back.csv", "script.sh"
     path = saved(tmp_path / "in", exports=tuple(map(SavedExport, names)))
-    (mine := tmp_path / "mine.csv").write_text("mine")
     dated(path, "").parent.mkdir()
-    dated(path, "link.csv").symlink_to(mine)
     before = set(tmp_path.rglob("*"))
     (done,) = runin.update(path)
-    assert (len(done.written), len(done.problems), mine.read_text()) == (3, 2, "mine")
+    assert (len(done.written), len(done.problems)) == (3, 1)
     assert {each.parent for each in set(tmp_path.rglob("*")) - before} == {dated(path, "").parent}
+
+
+def test_an_export_is_not_written_through_a_link(tmp_path, symlink):
+    path = saved(tmp_path / "in", exports=(SavedExport("link.csv"),))
+    (mine := tmp_path / "mine.csv").write_text("mine")
+    dated(path, "").parent.mkdir()
+    symlink(mine, dated(path, "link.csv"))
+    (done,) = runin.update(path)
+    assert (len(done.written), len(done.problems), mine.read_text()) == (0, 1, "mine")
 
 
 @pytest.mark.parametrize("wrong", [("--add", "a.csv", "--team", "Nobody"), ("--add", "a.exe")])
