@@ -44,7 +44,7 @@ def run_window(
 ) -> int:
     _use_one_malloc_arena()
     _collect_garbage_on_ui_thread(app)
-    sys.setswitchinterval(SWITCH_SECONDS)
+    _shorten_thread_turns()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Unsaved work has its recovery copy.
     project, path, open_error = _first_project(resume=not sources)
     document = Document(project, path=path)  # The forecast runs while the window is built.
@@ -107,6 +107,15 @@ def _warm_up_after_forecast(window: MainWindow) -> None:
     job = Job(window)
     job.partly_ready.connect(lambda title: window.tabs.prepare(title, view_class(title)))
     QTimer.singleShot(WARM_UP_MS, window, start)
+
+
+def _shorten_thread_turns() -> None:
+    if sys.platform == "win32":
+        # Python waits in whole milliseconds there, so with less, every waiting thread would spin.
+        sys.setswitchinterval(0.001)
+        ctypes.windll.winmm.timeBeginPeriod(1)  # Otherwise a wait lasts up to 16 ms.
+    else:
+        sys.setswitchinterval(SWITCH_SECONDS)
 
 
 def _use_one_malloc_arena() -> None:
