@@ -31,6 +31,15 @@ class ConditionalChances(NamedTuple):
         spread: FloatArray = np.fmax.reduce(self.chances, -1) - np.fmin.reduce(self.chances, -1)
         return np.nan_to_num(spread)
 
+    @property
+    def expected_move(self) -> FloatArray:
+        """The mean distance that the result moves the chance, each result weighed by its own."""
+        chances, seasons = np.nan_to_num(self.chances), self.seasons * ~np.isnan(self.chances)
+        shares = seasons / seasons.sum(-1, keepdims=True).clip(1)
+        mean = (shares * chances).sum(-1, keepdims=True)
+        moves: FloatArray = (shares * abs(chances - mean)).sum(-1)
+        return moves
+
     def beyond_noise(self, tests: int) -> NDArray[np.bool_]:
         """Test that the three chances differ, by likelihood ratio with a Bonferroni correction."""
         seasons = np.where(np.isnan(self.chances), 0, self.seasons)

@@ -10,7 +10,8 @@ from msgspec import structs
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
 from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.conditional_chances import ConditionalChances, given_results, open_matches
-from runin.analysis.zone_targets import reach_chance, reached, title_zone
+from runin.analysis.zone_targets import prominence, reach_chance, reached, title_zone
+from runin.arrays import FloatArray
 from runin.competition.match import LEAST_SCORES, OUTCOMES, Match, Outcome
 from runin.competition.rules import Zone
 from runin.competition.tie_results import verdict_of
@@ -33,6 +34,7 @@ class MatchImportance:
     swing: Chance  # The highest of the chances minus the lowest.
     is_clear: bool  # False if noise could explain the swing: then it is not a finding.
     cheer_for: tuple[Outcome, ...]  # The best result, and any that cannot be told from it.
+    weight: float  # The expected move of the chance, times the zone's prominence. 0 if not clear.
 
 
 def big_games(
@@ -46,13 +48,14 @@ def big_games(
     matches = open_matches(forecast) if matches is None else matches
     event, chosen = reached(forecast.sample, zone)[[team]], np.zeros((len(matches), 1), int)
     found = given_results(forecast, matches, [event], chosen, progress)
-    return _ranked(matches, found, lambda _, __: (forecast.teams[team], zone))
+    games = _weighed(matches, found, np.ones(1), lambda _, __: (forecast.teams[team], zone))
+    return sorted(games, key=lambda game: -game.swing.value * game.is_clear)
 
 
 def important_games(
     forecast: Forecast, progress: Progress = no_progress, matches: list[Match] | None = None
 ) -> list[MatchImportance]:
-    """Rank the open matches by the biggest swing for either of their teams, in any zone.
+    """Rank the open matches by the greatest weight for either of their teams, in any zone.
 
     A match in the title knockout is judged by the title, since each one settles the next round.
     """
@@ -76,7 +79,9 @@ def important_games(
         zone = title if title and match.fixture in for_title else zones[event % len(zones)]
         return match.pair[event // len(zones)], zone
 
-    return _ranked(matches, found, target_of)
+    worth = np.repeat([prominence(forecast, zone) for zone in zones], len(index))
+    games = _weighed(matches, found, worth[chosen].reshape(-1, 2 * len(zones)), target_of)
+    return sorted(games, key=lambda game: -game.weight)
 
 
 def with_proofs(
@@ -115,25 +120,27 @@ def _after_tie_match(proofs: Proofs, match: Match, outcome: Outcome) -> Proofs:
     return replace(proofs, season=structs.replace(season, ties=tuple(ties)))
 
 
-def _ranked(
+def _weighed(
     matches: list[Match],
     found: ConditionalChances,
+    worth: FloatArray,
     target_of: Callable[[Match, int], tuple[str, Zone]],
 ) -> list[MatchImportance]:
-    """Rank the matches, each by whichever of its events has the biggest clear swing."""
+    """Describe each match by whichever of its events has the most weight."""
     if not matches:
         return []
     swings = found.swing
     clear = found.beyond_noise(swings.size)
-    chosen = np.arange(len(matches)), (swings + clear).argmax(axis=1)
+    weights = found.expected_move * worth
+    chosen = np.arange(len(matches)), (weights + clear).argmax(axis=1)
     chances = found.chances[chosen]
     errors = np.sqrt(chances * (1 - chances) / found.seasons[chosen].clip(1))
-    figures = (each.tolist() for each in (chances, errors, swings[chosen], clear[chosen]))
-    games = [
+    of_event = (each[chosen] for each in (swings, clear, weights * clear))
+    figures = (each.tolist() for each in (chances, errors, *of_event))
+    return [
         _importance(match, *target_of(match, event), *own)
         for match, event, *own in zip(matches, chosen[1].tolist(), *figures, strict=True)
     ]
-    return sorted(games, key=lambda game: -game.swing.value * game.is_clear)
 
 
 def _importance(
@@ -144,6 +151,7 @@ def _importance(
     errors: list[float],
     swing: float,
     is_clear: bool,
+    weight: float,
 ) -> MatchImportance:
     cheer_for: tuple[Outcome, ...] = ()
     if is_clear:
@@ -156,4 +164,6 @@ def _importance(
         )
     figures = tuple(None if isnan(chance) else Chance(chance) for chance in chances)
     margins = tuple(None if isnan(error) else error for error in errors)
-    return MatchImportance(match, team, zone, figures, margins, Chance(swing), is_clear, cheer_for)
+    return MatchImportance(
+        match, team, zone, figures, margins, Chance(swing), is_clear, cheer_for, weight
+    )

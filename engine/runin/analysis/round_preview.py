@@ -31,6 +31,10 @@ class RoundMatch(NamedTuple):
     pinned: Outcome | None = None  # An outcome that is pinned without a score.
     is_supposed: bool = False  # Its score or outcome is a what-if.
 
+    @property
+    def weight(self) -> float:
+        return self.stake.weight if self.stake else 0
+
 
 @dataclass(frozen=True, eq=False)
 class RoundPreview:
@@ -45,8 +49,8 @@ class RoundPreview:
 
     @property
     def stakes(self) -> list[MatchImportance]:
-        """The stakes, in order of how far each is expected to move its chance."""
-        ranked = sorted(self.matches, key=_expected_move, reverse=True)
+        """The stakes, the weightiest first."""
+        ranked = sorted(self.matches, key=lambda each: -each.weight)
         return [each.stake for each in ranked if each.stake]
 
     @property
@@ -169,14 +173,6 @@ def _extreme(
     chances = {each.match.fixture: each.chances for each in guide.preview.open}
     likelihood = prod(chances[f][OUTCOMES.index(outcome)] for f, outcome in results.items())
     return Extreme(results, likelihood, reach_chance(zone, secured, sampled))
-
-
-def _expected_move(entry: RoundMatch) -> float:
-    """Weigh each result by its chance, since a match that is all but won has little at stake."""
-    after = zip(entry.chances, entry.stake.chances if entry.stake else (), strict=False)
-    known = [(weight, chance.value) for weight, chance in after if chance is not None]
-    mean = sum(weight * value for weight, value in known)
-    return sum(weight * abs(value - mean) for weight, value in known)
 
 
 def _that_matter(

@@ -5,6 +5,7 @@ are answered for that zone or better, and for an unwanted one, that zone or wors
 """
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,7 @@ from runin.simulation.forecast import Forecast
 from runin.simulation.simulated_seasons import SimulatedSeasons
 
 _COMMON_NOUN = re.compile(r"title|top|bottom|play|promot|relegat|automatic|knockout|round|elimin")
+_PROMOTION = re.compile(r"(automatic )?promot\w+", re.IGNORECASE)
 _TROPHY = re.compile(r"\b(Shield|Cup|Trophy|Plate)$")
 
 
@@ -65,7 +67,20 @@ def reach_chance(zone: Zone, secured: bool | None, sampled: float) -> Chance:
     return proved_or_sampled(None if secured is None else secured == zone.wanted, sampled)
 
 
-def usual_zone(forecast: Forecast, team: int) -> Zone:
+def prominence(forecast: Forecast, zone: Zone) -> float:
+    """Return 1 for the main prize, 1/2 for the next and for relegation, and 1/4 for the rest."""
+    zones = forecast.zones
+    if title := title_zone(zones):
+        prizes = [title, *(each for each in zones if each.round is not None)]
+    else:  # Going up matters more than winning the division.
+        prizes = [each for each in zones if each.wanted]
+        prizes.sort(key=lambda each: (not _PROMOTION.fullmatch(each.name), each.places[1]))
+    if zone in prizes[:2]:
+        return 1 if zone == prizes[0] else 1 / 2
+    return 1 / 4 if title or zone.wanted else 1 / 2
+
+
+def usual_zone(forecast: Forecast, team: int, among: Sequence[Zone] = ()) -> Zone:
     """Return the zone most in the balance for this team or, if none is, the nearest to it."""
     place, title = forecast.mean_place[team], title_zone(forecast.zones)
 
@@ -90,7 +105,7 @@ def usual_zone(forecast: Forecast, team: int) -> Zone:
 
     if not forecast.zones:
         raise InputError("None of these rules' zones fits a league of this size.")
-    return max(forecast.zones, key=interest)
+    return max(among or forecast.zones, key=interest)
 
 
 def find_zone(zones: tuple[Zone, ...], name: str) -> Zone:

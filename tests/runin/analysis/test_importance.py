@@ -1,10 +1,14 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
+import runin
 from runin.analysis.conditional_chances import ConditionalChances
 from runin.analysis.importance import big_games, important_games
-from runin.analysis.zone_targets import reach_chances
+from runin.analysis.round_preview import round_preview
+from runin.analysis.zone_targets import reach_chances, reached
 from runin.competition.cutoff import Cutoff
 from runin.competition.match import OUTCOMES
 from runin.competition.rules import Rules, Zone
@@ -87,18 +91,33 @@ def test_noise_seldom_passes_even_once_in_hundreds_of_tests(chance):
     assert ConditionalChances(found, seasons).beyond_noise(300).any(axis=1).mean() <= 0.025
 
 
-def test_importance_is_the_most_that_either_side_has_at_stake():
-    forecast = early_season(runs=20_000)
-    swings = {}
-    for team, name in enumerate(forecast.teams):
-        for zone in forecast.zones:
-            for game in big_games(forecast, team, zone):
-                if name in game.match.pair:
-                    swings.setdefault(game.match.fixture, []).append(game.swing.value)
-    found = important_games(forecast)
-    expected = {fixture: max(each) for fixture, each in swings.items()}
-    assert {game.match.fixture: game.swing.value for game in found} == pytest.approx(expected)
-    assert found[0].swing.value == pytest.approx(max(expected.values()))
+def test_importance_is_the_greatest_expected_move_in_a_prominent_race():
+    forecast = early_season(learn=True, runs=20_000)
+    worth, moves = {"Title": 1, "Play-offs": 0.5, "Down": 0.5}, {}
+    for (team, name), zone in product(enumerate(forecast.teams), forecast.zones):
+        hits = reached(forecast.sample, zone)[team]
+        for match in (each for each in forecast.season.remaining if name in each.pair):
+            home, away = forecast.sample.batch_matches[match.fixture].goals_in(np.arange(20_000))
+            ends = home > away, home == away, home < away
+            move = sum(end.mean() * abs(hits[end].mean() - hits.mean()) for end in ends)
+            moves.setdefault(match.fixture, []).append(move * worth[zone.name])
+    found = {game.match.fixture: game.weight for game in important_games(forecast)}
+    assert found == pytest.approx({key: max(each) for key, each in moves.items()}, abs=1e-4)
+    assert list(found.values()) == sorted(found.values(), reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("file", "day", "home", "zone"),
+    [
+        ("seasons/premier-league/2023-24.csv", "2024-01-01", "Liverpool", "Title"),
+        ("seasons/bundesliga/2022-23.csv", "2023-05-27", "Dortmund", "Title"),
+        ("competitions/england/championship-2024-25.json", "2025-04-01", "Coventry", "Automatic"),
+    ],
+)
+def test_the_biggest_match_is_in_the_main_race(data, file, day, home, zone):
+    game = round_preview(runin.forecast(data / file, as_of=day, runs=20_000).simulation).biggest
+    assert game.match.home.startswith(home)
+    assert game.zone.name.startswith(zone)
 
 
 def test_pinned_matches_are_left_out_and_a_handful_of_runs_finds_nothing():

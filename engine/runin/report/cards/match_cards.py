@@ -42,10 +42,7 @@ def round_story(subject: Subject) -> Story:
     matches = [each for each in found.matches if not teams or {*each.match.pair} & {*teams}]
     if not matches:
         raise InputError("None of the teams chosen plays in this round.")
-    ranked = sorted(
-        matches, key=lambda each: -each.stake.swing.value if each.stake else each.match.played
-    )
-    ranked.sort(key=lambda each: not (each.stake and each.stake is found.biggest))
+    ranked = sorted(matches, key=lambda each: (-each.weight, each.match.played))
     kept = [each for each in matches if each in ranked[: subject.by_shape(10, 16, 24)]]
     game, headline = ranked[0].stake, race_headline(subject, subject.race)
     if game:

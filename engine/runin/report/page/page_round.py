@@ -50,7 +50,7 @@ def round_matches(
     progress: Progress,
 ) -> list[PageMatch]:
     """List the round. If it is very long, only the matches that matter most can be tapped."""
-    ranked = sorted(preview.open, key=lambda each: -each.stake.swing.value if each.stake else 0)
+    ranked = sorted(preview.open, key=lambda each: -each.weight)
     tappable, matches = ranked[:_MOST_MATCHES] if subject.context.pinned else [], []
     for number, each in enumerate(preview.matches):
         listed = _listed(subject, each)

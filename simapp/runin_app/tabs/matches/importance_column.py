@@ -60,10 +60,10 @@ def _importance(
 
     clear = (game for game in important_games(forecast, progress) if game.is_clear)
     games = [with_proofs(game, proofs, progress) for game in clear]
-    most = max((game.swing.value for game in games), default=1)
+    most = max((game.weight for game in games), default=1)
     return {
         game.match.fixture: (
-            game.swing.value / most,
+            game.weight / most,
             importance_sentence(game, places_in(forecast.season, game.zone)),
         )
         for game in games
