@@ -1,9 +1,9 @@
 """The stages of a competition: tables and knockouts. docs/formats.md describes each key."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -173,6 +173,13 @@ class KnockoutStage(
         """The places whose teams might play in this stage, or win it without playing."""
         places = {source.place for source in self.sources if isinstance(source, Place)}
         return places.union(self.gap.places if self.gap else ())
+
+    def steps_across_groups(self, tiebreakers: Sequence[object]) -> tuple[RecordStatistic, ...]:
+        """Return what compares teams of different groups after points, given the table's steps."""
+        if self.across_groups is not None:
+            return self.across_groups
+        steps = (step for step in get_args(RecordStatistic) if step in tiebreakers)
+        return tuple(sorted(steps, key=tiebreakers.index))
 
     def pot(self, name: str) -> Pot:
         return next(pot for pot in self.pots if pot.name == name)

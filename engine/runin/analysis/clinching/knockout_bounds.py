@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from runin.analysis.clinching.best_placed import BestPlaced
 from runin.competition.scenario import Scenario
 from runin.competition.season import Season
 from runin.competition.slots import (
@@ -26,7 +27,9 @@ class KnockoutBounds:
         season: Season,
         ranges: Sequence[tuple[int, int]],
         scenario: Scenario,
+        best_placed: Sequence[BestPlaced],
     ) -> None:
+        self._best_placed = best_placed
         self._stage, self._ranges, self._index = stage, ranges, season.team_index
         self._states = season.ties_of(stage.name)
         self._might_be = season.might_be(stage.name)
@@ -90,9 +93,12 @@ class KnockoutBounds:
             leads_here = slots <= sources and earlier[0] not in ties
             if leads_here and self.plays_in(team, (*earlier, *ties)):
                 sure.add(team)
+        slots_here = {slot for tie in ties for slot in tie.sides}
+        compared = [each for each in self._best_placed if each.slots <= slots_here]
         for team, (best, worst) in enumerate(self._ranges):
             group = self._group.get(team, 0)
-            if all(Place(place, group) in sources for place in range(best, worst + 1)):
+            enough = {each.place for each in compared if each.verdicts.get(team)}
+            if all(n in enough or Place(n, group) in sources for n in range(best, worst + 1)):
                 sure.add(team)
         return possible, sure
 
@@ -119,10 +125,13 @@ class KnockoutBounds:
             case Entrant():
                 return {self._index[source.team]}
             case Place():
+                compared = (each for each in self._best_placed if each.place == source.place)
+                verdicts = next((each.verdicts for each in compared), {})
                 return {
                     team
                     for team, (best, worst) in enumerate(self._ranges)
                     if best <= source.place <= worst and self._group.get(team, 0) == source.group
+                    if verdicts.get(team, True)
                 }
         state, teams = self._states.get(source.tie), self._possible[source.tie]
         winner = {

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from runin.analysis.clinching.boolean_cover import Box, Cells, cover
-from runin.analysis.clinching.tie_margins import Margin, OpenTable
+from runin.analysis.clinching.tie_margins import Margin, OpenTable, open_table
 from runin.analysis.clinching.ways import Results, TieBreak, Way, factored
 from runin.arrays import IntArray
 from runin.competition.match import OUTCOMES, Fixture, Match, Outcome
@@ -24,7 +24,6 @@ from runin.competition.zones import last_good_place
 from runin.progress import Progress, no_progress
 from runin.simulation.forecast import Forecast
 from runin.standings.table import league_table
-from runin.standings.tiebreak_inputs import GIVEN_STEPS
 
 PLAY_OFF = "a_play-off"
 # A longer list of ways is no longer read. Over two rounds, each way is longer too.
@@ -75,12 +74,7 @@ def permutations(
         cuts = accumulate(group.size for group in rules.split.groups[:-1])
         lines = [Line(cut, Zone(f"Top {cut}", (1, cut)), is_whole=False) for cut in cuts]
         inputs = forecast.sample.standings.first_phase
-    first_season = np.arange(len(season.teams)) * forecast.sample.size
-    given = {
-        name: dict(zip(season.teams, inputs.values(name, first_season).tolist(), strict=True))
-        for name in GIVEN_STEPS
-    }
-    table = OpenTable(rules, inputs.tiebreakers, season.table_matches, given)
+    table = open_table(season, inputs)
     rows, found = league_table(season, rules), list[Permutations]()
     for number, row in enumerate(rows):
         progress(number / len(rows))
@@ -93,7 +87,8 @@ def permutations(
             # After a split, places count on from the groups above.
             higher = 0 if season.groups else rows.index(pool[0])
             found += filter(None, (race.against(line, line.place - higher) for line in lines))
-    return sorted(found, key=lambda each: each.line.place)
+    # Going through comes before winning the group.
+    return sorted(found, key=lambda each: (each.line.zone.round is None, each.line.place))
 
 
 def lines_of(rules: Rules, zones: Sequence[Zone]) -> list[Line]:

@@ -12,6 +12,7 @@ from typing import Literal
 
 from msgspec import structs
 
+from runin.analysis.clinching.best_placed import best_placed
 from runin.analysis.clinching.knockout_bounds import KnockoutBounds
 from runin.analysis.clinching.place_bounds import PlaceBounds
 from runin.analysis.clinching.table_bounds import Pins
@@ -95,16 +96,13 @@ class Proofs:
 
     @cached_property
     def _knockouts(self) -> dict[str, KnockoutBounds]:
-        teams = range(len(self.best))
-        return {
-            stage.name: KnockoutBounds(
-                stage,
-                self.season,
-                [self._range(team, stage.skips_ineligible) for team in teams],
-                self.scenario,
-            )
-            for stage in self.rules.knockouts
-        }
+        found, table = {}, self.bounds.final
+        for stage in self.rules.knockouts:
+            ranges = [self._range(team, stage.skips_ineligible) for team in range(len(self.best))]
+            is_plain = self.season.groups and not (stage.skips_ineligible and self._barred())
+            compared = best_placed(stage, table, ranges) if table and is_plain else []
+            found[stage.name] = KnockoutBounds(stage, self.season, ranges, self.scenario, compared)
+        return found
 
     def secured_after(
         self, outcomes: Pins, team: int, zone: Zone, progress: Progress = no_progress
@@ -112,7 +110,9 @@ class Proofs:
         """Return `secured` as it would be if some more matches had these outcomes."""
         bounds, best, worst = self._supposing(outcomes, progress), list(self.best), list(self.worst)
         best[team], worst[team] = bounds.best(team), bounds.worst(team)
-        return replace(self, best=tuple(best), worst=tuple(worst)).secured(team, zone)
+        return replace(self, best=tuple(best), worst=tuple(worst), bounds=bounds).secured(
+            team, zone
+        )
 
     def surely_above(self, team: int, rival: int) -> bool:
         one, other = (self.season.group_of(self.season.teams[each]) for each in (team, rival))

@@ -1,12 +1,16 @@
 """Bounds how high and how low each team can finish in one table with matches still to play."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import product
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
 
 from runin.analysis.clinching.points_caps import Int64Array, PointsCaps
-from runin.competition.match import Fixture, Match, Outcome
+from runin.analysis.clinching.tie_margins import OpenTable, open_table
+from runin.competition.match import OUTCOMES, Fixture, Match, Outcome
 from runin.competition.rules import Rules
 from runin.competition.season import Season
 from runin.competition.tiebreakers import HeadToHead
@@ -16,6 +20,9 @@ from runin.standings.final_standings import standings
 from runin.standings.records import RecordRequest, records_in, statistic
 
 Pins = Mapping[Fixture, Outcome]
+Record = tuple[float, ...]
+
+_FEW_MATCHES = 3  # With no more than this open in a group, every combination of outcomes is tried.
 
 
 class TableBounds:
@@ -26,6 +33,7 @@ class TableBounds:
 
     def __init__(self, season: Season, rules: Rules, pins: Pins, progress: Progress) -> None:
         self.rules, self._progress = rules, progress
+        self._season, self._pins = season, pins
         size, index = len(season.teams), season.team_index
         # Rank the table so far with the lots favouring each team in turn, and then against each.
         ranked = standings(
@@ -56,6 +64,7 @@ class TableBounds:
         self._wins = table.whole_season("wins")[:, 0].astype(np.int64)
         self.is_exact = True
         self._totals: dict[int, dict[int, set[int]]] = {}
+        self._group_endings: dict[int, list[tuple[Pins, Int64Array]]] = {}
         self._values = sorted((rules.loss, rules.draw, rules.win))
         self._add(left, sides, pins)
         games = np.maximum(table.matches_played()[:, 0] + self._unplayed.sum(axis=1), 1)
@@ -103,6 +112,8 @@ class TableBounds:
     def best(self, team: int, margin: int | None = None) -> int:
         if self._is_over[team] and margin is None:
             return int(self._final_places[team, team])
+        if margin is None and (places := self._enumerated(team)):
+            return places[0]
         total = int(self.most[team])
         ceilings = (total + (margin or 0)) * self._divisor // self._divisor[team]
         if margin is None:
@@ -121,11 +132,69 @@ class TableBounds:
         """
         if self._is_over[team] and margin is None:
             return int(self._final_places[team, team + len(self.least)])
+        if margin is None and (places := self._enumerated(team, total)):
+            return places[1] if aim is None else aim if places[1] <= aim else len(self.least)
         floors = self.floors(team, margin, total)
         caps, higher = self.floors_as_caps(team, floors), int(self._teams_above_group[team])
         if aim is None:
             return higher + caps.most_within_caps()
         return len(floors) if caps.may_be_within_caps(aim + 1 - higher) else aim
+
+    def record_range(self, team: int, place: int, steps: Sequence[str]) -> tuple[Record, Record]:
+        """Return the team's worst and best points and then `steps`, if it ends in this place."""
+        pool = np.flatnonzero(self.group == self.group[team]).tolist()
+        totals = [points for _, points in self._endings(team)] or [self.least, self.most]
+        there = [sorted(int(each[member]) for member in pool)[-place] for each in totals]
+        low, high = max(min(there), self.least[team]), min(max(there), self.most[team])
+        if self._unplayed[team].any():
+            return (low, -inf), (high, inf)
+        figures = [self._table.whole_season(step)[team, 0] for step in steps]
+        return (low, *figures), (high, *figures)
+
+    def _endings(self, team: int) -> list[tuple[Pins, Int64Array]]:
+        """List each combination of outcomes in the team's group, with the points that it gives.
+
+        The list is empty if there are too many, or if points alone do not rank the teams.
+        """
+        rules, index, group = self.rules, self._season.team_index, int(self.group[team])
+        pool = self.group == group
+        if rules.split or rules.rank_by != "points" or self.free[pool].sum() > 2 * _FEW_MATCHES:
+            return []
+        if group not in self._group_endings:
+            left = (m.fixture for m in self._season.remaining if m.fixture not in self._pins)
+            free = [f for f in left if pool[index[f.home]] or pool[index[f.away]]]
+            gains = np.array([rules.win, rules.draw, rules.loss]) - self._values[0]
+            endings = self._group_endings[group] = []
+            for numbers in product(range(len(OUTCOMES)), repeat=len(free)):
+                points, results = self.least.copy(), dict(self._pins)
+                for fixture, number in zip(free, numbers, strict=True):
+                    points[[index[fixture.home], index[fixture.away]]] += gains[[number, ~number]]
+                    results[fixture] = OUTCOMES[number]
+                endings.append((results, points))
+        return self._group_endings[group]
+
+    def _enumerated(self, team: int, total: int | None = None) -> tuple[int, int] | None:
+        """Return the best and worst place over all the `_endings`, if there are any.
+
+        Unlike the bounds on points, this settles a head-to-head among three or more teams.
+        """
+        if not (endings := self._endings(team)):
+            return None
+        names, rivals = self._season.teams, np.flatnonzero(self._rivals(team)).tolist()
+        best, worst = len(names), 1
+        for results, points in endings:
+            top = 1 + int((points[rivals] > points[team]).sum())
+            level = frozenset(names[rival] for rival in rivals if points[rival] == points[team])
+            is_news = top < best or top + len(level) > worst
+            if is_news and (total is None or points[team] >= total):
+                above = self._open.verdicts(names[team], level, results).values()
+                best = min(best, top + sum(each is False for each in above))
+                worst = max(worst, top + sum(each is not True for each in above))
+        return best, worst
+
+    @cached_property
+    def _open(self) -> OpenTable:
+        return open_table(self._season, self._table)
 
     def floors(self, team: int, margin: int | None, total: int | None = None) -> Int64Array:
         """Return the fewest points with which each rival could finish above the team."""

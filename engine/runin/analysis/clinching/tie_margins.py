@@ -11,11 +11,14 @@ from functools import cached_property
 from itertools import combinations
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from runin.competition.match import LEAST_SCORES, Fixture, Match, Outcome
 from runin.competition.rules import Rules
+from runin.competition.season import Season
 from runin.competition.tiebreakers import HeadToHead
 from runin.standings.records import CONCEDED, LOST, PLAYED, SCORED, WON, weights
-from runin.standings.tiebreak_inputs import Steps
+from runin.standings.tiebreak_inputs import GIVEN_STEPS, Steps, TieBreakInputs
 
 Outcomes = Mapping[Fixture, Outcome]
 Unknown = tuple[Fixture, Literal["both", "winner"]]
@@ -166,6 +169,16 @@ class OpenTable:
             for team in match.pair:
                 found.setdefault(team, []).append(match)
         return found
+
+
+def open_table(season: Season, inputs: TieBreakInputs) -> OpenTable:
+    """Take the tie-breakers, and the figures that no match affects, from a ranked table."""
+    first_season = np.arange(len(season.teams)) * inputs.points.shape[1]
+    given = {
+        name: dict(zip(season.teams, inputs.values(name, first_season).tolist(), strict=True))
+        for name in GIVEN_STEPS
+    }
+    return OpenTable(inputs.rules, inputs.tiebreakers, season.table_matches, given)
 
 
 def _worth(team: str, match: Match, worth: Counter[int]) -> int:

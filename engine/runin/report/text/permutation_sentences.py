@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from operator import attrgetter
 from typing import NamedTuple
 
 from runin.analysis.clinching.permutations import PLAY_OFF, Permutations
@@ -27,7 +26,6 @@ _VERBS = {
     (True, False, True): ("do not draw", "do not draw with"),
 }
 _OTHER_WAYS = "There are other ways, too many to list."
-_RIVAL = attrgetter("rival")
 _LAST_RESORTS = {"lots": "the drawing of lots", "decider": "a play-off"}
 
 
@@ -110,11 +108,11 @@ class _Writer:
         return tuple(said)
 
     def proviso(self) -> str:
-        clauses = []
-        for rival, margins in groupby(sorted(self.found.provided, key=_RIVAL), _RIVAL):
-            gaps = " or ".join(f"{each.lead} goals on {self.names[each.team]}" for each in margins)
-            clauses.append(f"{self.names[rival]} do not make up {gaps}")
-        return f"On goal difference, this assumes that {joined(clauses)}."
+        least, *others = sorted(self.found.provided, key=lambda each: each.lead or 0)
+        if others:
+            return f"This assumes that no gap of {least.lead} or more in goal difference is closed."
+        behind, ahead = self.names[least.rival], self.names[least.team]
+        return f"This assumes that {behind} do not make up {least.lead} goals on {ahead}."
 
     def partial_remarks(self, success: str) -> list[str]:
         """Say what is enough and what is needed, where the ways are too many to list."""

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 import runin
 from runin.analysis.clinching.permutations import permutations
+from runin.analysis.clinching.proofs import prove
 from runin.competition.match import OUTCOMES, Match, outcome_of
 from runin.competition.rules import Rules, Zone
 from runin.competition.scenario import Edit, Scenario
@@ -129,13 +130,11 @@ class Ending:
 
     def meets(self, proviso):
         """Return whether none of the gaps that a remark sets aside has been made up."""
-        return all(
-            self.rows[ahead].goal_difference > self.rows[behind].goal_difference
-            for behind, gaps in re.findall(
-                rf"({TEAM}) do not make up ((?:\d+ goals on {TEAM}(?: or )?)+)", proviso
-            )
-            for ahead in re.findall(TEAM, gaps)
-        )
+        pairs = re.findall(rf"({TEAM}) do not make up \d+ goals on ({TEAM})", proviso)
+        for least in re.findall(r"no gap of (\d+) or more", proviso):
+            was = {team: row.goal_difference for team, row in self.before.items()}
+            pairs += [(a, b) for a, b in product(was, was) if was[b] - was[a] >= int(least)]
+        return all(self.rows[b].goal_difference > self.rows[a].goal_difference for a, b in pairs)
 
 
 def close_league(rng, size, left):
@@ -168,8 +167,10 @@ def check_league(seed, chain, size, left, count):
     forecast = simulate(Setup(season, rules=rules, runs=8, scenario=scenario))
     found = {(each.team, each.line.place): each for each in permutations(forecast)}
     said = {key: permutation_wording(forecast, each) for key, each in found.items()}
-    settled = {}
+    settled, proofs = {}, prove(season, rules, pins)
     for ending in endings(rng, season, rules, pins, count):
+        for team, best, worst in zip(season.teams, proofs.best, proofs.worst, strict=True):
+            assert best <= ending.rows[team].place <= worst
         for team, place in product(season.teams, (1, 2, size - 1)):
             succeeds = ending.rows[team].place <= place
             if (each := found.get((team, place))) is None:
@@ -223,13 +224,13 @@ def sentences(path, **options):
             {"played": 370},
             "Leeds stay up if they win, Everton lose and Leicester do not win; or if they win by 3 "
             "or more (by exactly 3, goals scored will decide), Everton draw and Leicester do not "
-            "win. On goal difference, this assumes that Leeds do not make up 9 goals on Leicester.",
+            "win. This assumes that Leeds do not make up 9 goals on Leicester.",
         ),
         (
             "seasons/premier-league/2011-12.csv",
             {"played": 370},
             "Man City win the title if they win; or if they avoid defeat and Man United do not "
-            "win; or if Man United lose. On goal difference, this assumes that Man United do not "
+            "win; or if Man United lose. This assumes that Man United do not "
             "make up 8 goals on Man City.",
         ),
         (  # Real Madrid were two points behind, with the better head-to-head record.
@@ -253,6 +254,14 @@ def sentences(path, **options):
 def test_famous_last_days(data, file, options, start):
     said = sentences(data / file, **options)
     assert any(each.startswith(start) for each in said), said
+
+
+def test_a_group_is_won_by_beating_both_teams_that_could_draw_level():
+    scores = {"AB": (1, 0), "CD": (1, 0), "AC": (1, 0), "BD": (1, 0), "AD": None, "BC": None}
+    season = season_of("2030", [Match(*pair).with_score(score) for pair, score in scores.items()])
+    for chain, worst in (("UEFA", 1), ("goal difference", 2)):
+        proofs = prove(season, Rules().with_table(tiebreakers=CHAINS[chain], meetings=1), {})
+        assert (proofs.worst[0], proofs.best[3]) == (worst, 5 - worst)
 
 
 def test_nothing_is_worded_before_the_last_rounds():

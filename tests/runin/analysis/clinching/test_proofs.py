@@ -12,12 +12,13 @@ from runin.analysis.clinching.integer_programme import may_be_solvable
 from runin.analysis.clinching.points_caps import PointsCaps
 from runin.analysis.clinching.proofs import prove
 from runin.analysis.zone_targets import reached
-from runin.competition.cutoff import LATEST
+from runin.competition.cutoff import LATEST, Cutoff
 from runin.competition.match import OUTCOMES, Fixture
 from runin.competition.rules import Rules, Zone
 from runin.competition.scenario import Edit, Scenario
 from runin.competition.season import Deduction
 from runin.competition.short_form import PlayOff, PlayOffTie, Split, SplitGroup
+from runin.competition.slots import Allocated, Place, Seeded
 from runin.competition.stages import Gap, Group, TableStage
 from runin.competition.tiebreakers import HeadToHead
 from runin.competition.zones import zones_for
@@ -28,7 +29,7 @@ from runin.simulation.run import simulate
 from runin.simulation.setup import Setup
 from runin.standings.season_at_cutoff import season_at
 from tests.runin.analysis.leagues import invented, played_out, results, with_left
-from tests.runin.simulation.tournaments import FORMATS, play_tournament
+from tests.runin.simulation.tournaments import FORMATS, play_tournament, with_best_thirds
 from tests.runin.standings.leagues import LEAGUE_PRESETS, league_rules
 
 TITLE = Zone("Title", (1, 1))
@@ -351,6 +352,44 @@ def test_places_in_groups_and_in_an_aggregate_equal_brute_force(name):
                 places = [best_and_worst([each[m] for m in members], number) for each in endings]
                 assert proved.best[team] == min(best for best, _ in places), seed
                 assert proved.worst[team] == max(worst for _, worst in places), seed
+
+
+@pytest.mark.parametrize("is_seeded", [False, True])
+def test_no_simulated_season_contradicts_a_proof_about_the_best_thirds(is_seeded):
+    shape, verdicts = with_best_thirds(6, 4), Counter()
+    table, stage = shape.rules.stages
+    if is_seeded:
+        thirds = tuple(Place(3, group) for group in range(6))
+        ties = (
+            replace(tie, sides=(tie.sides[0], Seeded(thirds, tie.sides[1].column + 1)))
+            if isinstance(tie.sides[1], Allocated)
+            else tie
+            for tie in stage.ties
+        )
+        stage = replace(stage, ties=tuple(ties), allocation=())
+    rules = replace(shape.rules, stages=(table, stage))
+    for seed in range(10):
+        rng = random.Random(seed)
+        matches = [match for match in play_tournament(shape, rng).matches if not match.knockout]
+        left = rng.sample(matches, 1 + seed)
+        season = shape.season(m.with_score(None) if m in left else m for m in matches)
+        forecast = simulate(Setup(season_at(season, rules), rules=rules, runs=2_000))
+        proofs = prove(forecast.season, rules, {})
+        zone = next(zone for zone in forecast.zones if zone.round == 0)
+        for team, is_through in enumerate(reached(forecast.sample, zone)):
+            verdict = proofs.certain(team, zone)
+            assert verdict is None or (is_through == verdict).all(), (seed, team)
+            verdicts[verdict] += proofs.best[team] == proofs.worst[team] == 3
+    assert min(verdicts[True], verdicts[False]) > 3
+
+
+def test_four_points_were_enough_before_englands_last_match_at_euro_2024(data):
+    project = open_sources([data / "competitions/euro/2024.json"])
+    forecast = simulate(replace(project, cut=Cutoff(played=28), runs=100).setup())
+    proofs = prove(forecast.season, project.rules, {})
+    zone = next(zone for zone in forecast.zones if zone.round == 0)
+    found = [proofs.certain(forecast.teams.index(team), zone) for team in ("England", "Hungary")]
+    assert found == [True, None]
 
 
 def test_a_reserve_team_passes_its_place_down_only_in_its_own_group():
