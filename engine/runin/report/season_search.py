@@ -21,7 +21,7 @@ from runin.report.content import Cell, Column, Table
 from runin.report.knockout_rows import score_text
 from runin.report.provenance import edit_text
 from runin.report.tables.forecast_tables import TEAM, standings_table, without_empty_columns
-from runin.report.text.event_sentences import cannot_happen, clause
+from runin.report.text.event_sentences import cannot_happen, clause, place_range
 from runin.report.text.knockout_sentences import prize_phrase
 from runin.simulation.forecast import Forecast
 from runin.simulation.run import batches
@@ -215,7 +215,8 @@ def check_possible(forecast: Forecast, conditions: Sequence[Condition], proofs: 
     """Refuse to search for what is proved impossible."""
     for condition in conditions:
         if condition.verdict(proofs) is False:
-            raise InputError(cannot_happen(condition, forecast.setup))
+            said = [cannot_happen(condition, forecast.setup), place_range(condition, proofs)]
+            raise InputError(" ".join(filter(None, said)))
 
 
 def not_found(forecast: Forecast, conditions: Sequence[Condition]) -> InputError:

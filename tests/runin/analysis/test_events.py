@@ -180,6 +180,9 @@ def test_only_a_proof_gives_nought_or_a_hundred():
         f"{B}: unbeaten": "0%",
         f"{A}: points >= 19": "0%",
         f"{A}: goals for >= 5": "100%",
+        "any: Title": "100%",
+        "none: Relegation": "0%",
+        "all: not place = 4": "0%",
         f"{A}: goals for >= 90": "<0.8%",
         f"{A}: goals for < 90": ">99.2%",
     }
@@ -199,7 +202,7 @@ def test_a_given_that_is_rare_or_impossible_is_answered_honestly():
     forecast = forecast_of()
     never, unseen, rare = (
         ask(forecast, f"{A}: Title", [given])
-        for given in (f"{B}: unbeaten", f"{A}: gf >= 90", f"{A}: Relegation")
+        for given in (f"{B}: unbeaten", f"{A}: gf >= 90", f"{A}: place >= 3")
     )
     assert (never.chance, never.standard_error, never.seasons) == (None, None, 0)
     assert "It cannot happen" in answer_sentence(never, forecast.setup)

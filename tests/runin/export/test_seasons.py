@@ -106,7 +106,9 @@ def test_finding_goes_through_the_same_seasons_as_the_file(path, small_batches):
 def test_the_impossible_is_told_from_the_unseen(path, small_batches):
     forecast = forecast_of(Rules().with_table(meetings=1))
     proofs, finish = prove(forecast.season, forecast.setup.rules, {}), finishing("=1+1", 4)
-    with pytest.raises(InputError, match=r"cannot happen: no results .* =1\+1 finish 4th"):
+    with pytest.raises(
+        InputError, match=r"cannot happen: no results .* =1\+1 finish 4th.* no lower"
+    ):
         find_season(forecast, finish, proofs)
     with pytest.raises(
         InputError, match=r"none of 1,500 simulated seasons .*\. That does not prove"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from runin.analysis.events.predicates import Above, Flags, Predicate
+from runin.analysis.events.predicates import Above, Flags, Predicate, is_met_by_somebody
 from runin.simulation.simulated_seasons import SimulatedSeasons
 
 if TYPE_CHECKING:
@@ -39,12 +39,16 @@ class Condition:
 
     def verdict(self, proofs: "Proofs") -> bool | None:
         """Return whether the condition surely holds or surely fails, or None if it is open."""
+        teams, quantifier = self.subject
+        is_about_anybody = not teams and self.negated == (quantifier == "all")
+        if is_about_anybody and is_met_by_somebody(self.predicate, proofs):
+            return quantifier == "any"
         found = (self.predicate.verdict(proofs, team) for team in self._teams(proofs.season.teams))
         each = [None if verdict is None else verdict != self.negated for verdict in found]
-        if self.subject.quantifier == "all":
+        if quantifier == "all":
             return verdict_of_all(each)
         nobody = verdict_of_all([None if verdict is None else not verdict for verdict in each])
-        return None if nobody is None else nobody == (self.subject.quantifier == "none")
+        return None if nobody is None else nobody == (quantifier == "none")
 
     def _teams(self, everyone: Sequence[str]) -> list[int]:
         """List the subject's teams by index. A rival is never compared with itself."""

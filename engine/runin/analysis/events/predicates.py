@@ -213,6 +213,19 @@ Predicate = Threshold | InZone | Reaches | Above | HasResult
 UNBEATEN = Threshold("losses", "=", 0)
 
 
+def is_met_by_somebody(predicate: Predicate, proofs: "Proofs") -> bool:
+    """Return whether the format alone makes some team meet the predicate, as one wins the title."""
+    match predicate:
+        case Threshold("place", relation, number):
+            places = range(1, proofs.season.place_count + 1)
+            return any(_COMPARE[relation](place, number) for place in places)
+        case InZone(zone):
+            return zone.places[0] == 1 or (zone.places[0] > 1 and not proofs.rules.ineligible)
+        case Reaches(stage):
+            return stage.decides_title and not stage.gap
+    return False
+
+
 def _proved_range(measure: str, proofs: "Proofs", team: int) -> tuple[int, int]:
     """Return limits that the team's final figure cannot pass, whatever the results."""
     if measure == "place":

@@ -1,15 +1,19 @@
 """Words a question about the simulated seasons, and its answer."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from runin.analysis.events.conditions import Condition
 from runin.analysis.events.event_chance import EventChance
-from runin.analysis.events.predicates import Above
+from runin.analysis.events.predicates import Above, InZone, Threshold
 from runin.analysis.events.sampling_error import FEWEST_SEASONS
-from runin.grammar import counted
+from runin.grammar import counted, ordinal
 from runin.report.club_looks import prose_names
 from runin.report.text.numbers import format_chance
 from runin.simulation.setup import Setup
+
+if TYPE_CHECKING:
+    from runin.analysis.clinching.proofs import Proofs
 
 GIVEN_IS_NO_PIN = (
     "“Given” counts only the seasons in which that happened, and those also hint at who is better "
@@ -75,6 +79,19 @@ def count_sentence(answer: EventChance, setup: Setup) -> str:
 
 def cannot_happen(condition: Condition, setup: Setup) -> str:
     return f"It cannot happen: no results lead to a season in which {_statement(condition, setup)}."
+
+
+def place_range(condition: Condition, proofs: "Proofs") -> str:
+    """Say where the team can still finish, if the condition is about one team's place."""
+    teams, predicate = condition.subject.teams, condition.predicate
+    is_place = isinstance(predicate, Threshold) and predicate.measure == "place"
+    if len(teams) != 1 or not (is_place or isinstance(predicate, InZone)):
+        return ""
+    team = proofs.season.team_index[teams[0]]
+    best, worst = ordinal(proofs.best[team]), ordinal(proofs.worst[team])
+    if best == worst:
+        return f"They are certain to finish {best}."
+    return f"They can finish no higher than {best}, and no lower than {worst}."
 
 
 def _statement(condition: Condition, setup: Setup) -> str:
