@@ -85,11 +85,15 @@ def race_rows(guide: CheeringGuide, baseline: Forecast, proofs: Proofs | None) -
 
 
 def _races(forecast: Forecast) -> list[Zone]:
-    """Choose each team's usual zone or, if that is out of reach, one that it is set for."""
-    chances = {zone: reach_chances(forecast, zone) for zone in forecast.zones}
+    """Choose each team's usual zone or, if that is out of reach, one that it is set for.
+
+    These are the table's races, so the knockout's rounds after the first are left out.
+    """
+    zones = [zone for zone in forecast.zones if not zone.round] or list(forecast.zones)
+    chances = {zone: reach_chances(forecast, zone) for zone in zones}
     races = []
     for team in range(len(forecast.teams)):
-        usual = usual_zone(forecast, team)
-        likely = (zone for zone in forecast.zones if chances[zone][team] > 0.5)
+        usual = usual_zone(forecast, team, zones)
+        likely = (zone for zone in zones if chances[zone][team] > 0.5)
         races.append(usual if chances[usual][team] >= SETTLED else next(likely, usual))
     return races

@@ -49,6 +49,16 @@ def test_typed_scores_move_the_table_and_leave_the_round_in_place(qtbot, view, d
     assert document.project.scenario.is_empty
 
 
+def test_the_clocks_move_on_and_stop_at_full_time(qtbot, view, drawn):
+    assert not view.live.isVisible()
+    type_score(qtbot, view, 0, "1-0 60'")
+    drawn(view).live.links[1].click()
+    assert drawn(view).matches.lines[0].entry.match.in_play.minute == 65
+    view.live.links[2].click()
+    assert drawn(view).matches.lines[0].entry.match.score == (1, 0)
+    assert not view.live.isVisible()
+
+
 def test_a_bad_score_is_explained_and_changes_nothing(qtbot, view, document):
     type_score(qtbot, view, 0, "2 goals")
     assert "not a result" in view.hint.text()

@@ -58,9 +58,9 @@ def stake_sentence(preview: RoundPreview, game: MatchImportance) -> str:
 
 
 def stake_line(preview: RoundPreview, game: MatchImportance | None) -> str:
-    """Sum up a stake in a few words, as in "Relegation: Leeds 31% to 58%"."""
+    """Sum up a stake in a few words, as in "Relegation: Leeds 31% to 58%", if it has one."""
     if game is None:
-        return "Little hangs on it"
+        return ""
     known = sorted((chance for chance in game.chances if chance is not None), key=float)
     low, high = (format_chance(known[end], int(game.swing.value < _FINE_SWING)) for end in (0, -1))
     season = preview.forecast.season

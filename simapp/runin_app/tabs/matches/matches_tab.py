@@ -12,20 +12,20 @@ from runin.competition.scenario import Pin
 from runin.competition.zones import zones_for
 from runin.errors import InputError
 from runin.project.editable_matches import editable_matches, supposed_season
-from runin.project.what_ifs import with_clocks_moved, with_tie_winner
+from runin.project.what_ifs import with_tie_winner
 from runin.report.provenance import what_ifs
 from runin_app import theme
 from runin_app.state.document import Document
 from runin_app.tabs.matches.fixture_list import FixtureList
 from runin_app.tabs.matches.fixture_rows import rows_of
 from runin_app.tabs.matches.importance_column import Importance
-from runin_app.tabs.matches.live_bar import LiveBar
 from runin_app.tabs.matches.side_panel import MATCH, Side, awaits_split, headline_of
 from runin_app.tabs.matches.standings_panel import width_for
 from runin_app.tabs.view import View
 from runin_app.widgets.buttons import link
 from runin_app.widgets.command_menu import CommandMenu
 from runin_app.widgets.layout import Rule, column, row
+from runin_app.widgets.live_bar import LiveBar, move_clocks
 from runin_app.widgets.picture_menu import add_picture_items
 from runin_app.widgets.plain_text import ElidedLabel
 from runin_app.widgets.score_box import SCORE_HINT, apply_pin
@@ -174,9 +174,8 @@ class MatchesView(View):
         self._edit(lambda each: each.edit(what, with_tie_winner(each.project, fixture, team)))
 
     def _move_clocks(self, minutes: int | None) -> None:
-        what = "Move the live matches on" if minutes else "End the live matches"
         if self.live.isVisible():
-            self._edit(lambda each: each.edit(what, with_clocks_moved(each.project, minutes)))
+            self._edit(lambda each: move_clocks(each, minutes))
 
     def _edit(self, change: Callable[[Document], None]) -> None:
         try:

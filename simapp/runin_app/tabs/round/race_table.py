@@ -14,8 +14,8 @@ from runin_app.widgets.table_view import Index
 from runin_app.widgets.text_painting import LEFT, RIGHT, signed, write, write_name
 
 _LOWEST_LINE, _TALLEST_LINE = 18, 52
-_PLACE, _ARROW, _PLAYED, _GOALS, _POINTS, _RACE, _CHANCE, _CHANGE = 20, 16, 24, 32, 30, 84, 42, 30
-_ROOMY, _TALLEST_SHADE = 360, 26
+_PLACE, _ARROW, _PLAYED, _GOALS, _POINTS, _RACE, _CHANCE, _CHANGE = 20, 16, 24, 32, 30, 102, 42, 28
+_ROOMY, _TALLEST_SHADE = 400, 26
 
 
 class RaceTable(PaintedList):
@@ -88,7 +88,7 @@ class RaceTable(PaintedList):
             shade = theme.colour(row.colour, 0.45 * heat(row.chance.value))
             inset = max((area.height() - _TALLEST_SHADE) // 2, 1)
             painter.fillRect((race | chance).adjusted(6, inset, 3, -inset - 1), shade)
-            label = row.race.replace(" or better", "+").removesuffix(" or worse")
+            label = row.race.replace(" or better", "+").replace(" or worse", "+")
             write_name(painter, race.adjusted(10, 0, 6, 0), label, LEFT, "ink", "tiny")
             write(painter, chance, format_chance(row.chance, 0), RIGHT, "ink", "figures")
             write(painter, change, _change(row), RIGHT, "whatif", "small")

@@ -9,7 +9,6 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from runin.analysis.round_preview import CheeringGuide, RoundMatch
 from runin.competition.match import OUTCOMES, Outcome
 from runin.grammar import dashed, day_and_month
-from runin.report.club_looks import prose_names
 from runin.report.text import round_sentences as words
 from runin.report.text.numbers import format_chance
 from runin_app import theme
@@ -27,7 +26,7 @@ class MatchLine(NamedTuple):
     stake: str
     is_own: bool  # The chosen team plays in it.
     description: str
-    advice: tuple[str, str] = ("", "")  # In full, and for when that does not fit.
+    advice: str = ""  # Whom to cheer for, if the match matters to the chosen team.
     cheer_for: tuple[Outcome, ...] = ()
 
 
@@ -41,7 +40,6 @@ class _Parts(NamedTuple):
 
 def match_lines(guide: CheeringGuide) -> list[MatchLine]:
     preview, lines = guide.preview, []
-    names = prose_names(preview.forecast.teams)
     for entry in preview.matches:
         match = entry.match
         line = MatchLine(
@@ -53,13 +51,9 @@ def match_lines(guide: CheeringGuide) -> list[MatchLine]:
         if entry in preview.open:
             game, advice = guide.games.get(match.fixture), words.cheer_for(guide, match.fixture)
             advice = "a draw" if game and game.cheer_for == ("draw",) else advice
-            is_idle = advice == words.HARDLY_MATTERS
             said = (words.stake_sentence(preview, each) for each in (entry.stake, game) if each)
             line = line._replace(
-                advice=(
-                    f"{advice} to {names[guide.team]}" if is_idle else f"Cheer for {advice}",
-                    advice,
-                ),
+                advice="" if advice == words.HARDLY_MATTERS else advice,
                 cheer_for=game.cheer_for if game else (),
                 description="\n".join([line.description, *dict.fromkeys(said)]),
             )
@@ -142,10 +136,9 @@ class RoundList(PaintedList):
             self._paint_result(painter, cell.adjusted(2, 1, -2, -1), line, column)
         under.setLeft(parts.results[0].left() - 10)
         under.setRight(parts.results[-1].right() - 2)
-        full, short = line.advice
-        advice = full if fitted_name(full, "small", under.width()) == full else short
-        tone = "muted" if short == words.HARDLY_MATTERS else "good"
-        write(painter, under, advice, RIGHT, tone, "small")
+        full = f"Cheer for {line.advice}" * bool(line.advice)
+        fits = fitted_name(full, "small", under.width()) == full
+        write(painter, under, full if fits else line.advice, RIGHT, "good", "small")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         text, key = event.text().casefold(), event.key()
@@ -245,12 +238,12 @@ class RoundList(PaintedList):
         painter.setBrush(theme.colour("whatif" if outcome == pinned else "wash"))
         painter.drawRoundedRect(cell, 3, 3)
         if not pinned:
-            painter.setBrush(theme.colour(outcome, 0.45))
-            painter.drawRoundedRect(
-                QRectF(cell).adjusted(0, 0, (chance - 1) * cell.width(), 0), 3, 3
-            )
+            bar = QRectF(cell.left(), cell.bottom() - 2, chance * cell.width(), 3)
+            painter.setBrush(theme.colour(outcome))
+            painter.drawRoundedRect(bar, 1.5, 1.5)
         if outcome == pinned:
             write(painter, cell, "Picked", CENTRE, "card", "small")
         else:
             tone = "muted" if pinned else "ink"
-            write(painter, cell, format_chance(chance, 0), CENTRE, tone, "figures")
+            above = cell.adjusted(0, 0, 0, -2)
+            write(painter, above, format_chance(chance, 0), CENTRE, tone, "figures")

@@ -28,6 +28,7 @@ from runin_app.tabs.team_zone_chooser import Choosers
 from runin_app.tabs.view import View
 from runin_app.widgets.buttons import link
 from runin_app.widgets.layout import Rule, column, row
+from runin_app.widgets.live_bar import LiveBar, move_clocks
 from runin_app.widgets.plain_text import ElidedLabel, Label
 from runin_app.widgets.score_box import SCORE_HINT, apply_pin
 from runin_app.widgets.table_view import copy_table
@@ -54,6 +55,7 @@ class RoundView(View):
         self.headline = Label(kind="headline", wrap=True)
         self.matches, self.table, self.story = RoundList(), RaceTable(), StoryPanel()
         self.hint = ElidedLabel("", "small", "muted")
+        self.live = LiveBar()
         self.clear = link("Clear the picks", self._clear_picks)
         self.clear.hide()
         copy = link("Copy", self._copy_sentences)
@@ -62,8 +64,8 @@ class RoundView(View):
         self.hint.setMinimumHeight(self.clear.sizeHint().height())
 
         top = row(self.choosers, (self.headline, 1), copy, gap=theme.GAP)
-        left = column((self.matches, 1), row((self.hint, 1), self.clear), gap=2)
-        body = row((left, 44), (self.table, 31), (self.story, 25), gap=theme.MARGIN)
+        left = column((self.matches, 1), self.live, row((self.hint, 1), self.clear), gap=2)
+        body = row((left, 43), (self.table, 33), (self.story, 24), gap=theme.MARGIN)
         self.setLayout(column(top, Rule(), (body, 1), gap=4))
 
         self.job.partly_ready.connect(self._show_part)
@@ -72,6 +74,7 @@ class RoundView(View):
         self.matches.box.opened.connect(partial(self.hint.show_message, SCORE_HINT, "muted"))
         self.matches.box.closed.connect(self._say_hint)
         self.matches.box.refused.connect(lambda reason: self.hint.show_message(reason, "bad"))
+        self.live.moved.connect(self._move_clocks)
         self.table.chosen.connect(document.select_team)
         self.story.picked.connect(self._pin_all)
         document.opened.connect(self._forget)
@@ -104,6 +107,7 @@ class RoundView(View):
         self.matches.empty_text = NOTHING_LEFT
         self.matches.show_round(words.round_title(report.preview), scores.lines)
         self.table.show_rows(scores.rows, report.team)
+        self.live.show_season(report.forecast.season)
         self.clear.setVisible(bool(self._picked()))
         if self.matches.box.fixture is None:
             self._say_hint()
@@ -131,6 +135,12 @@ class RoundView(View):
         else:
             self.document.edit(title, project)
 
+    def _move_clocks(self, minutes: int | None) -> None:
+        try:
+            move_clocks(self.document, minutes)
+        except InputError as error:
+            self.hint.show_message(str(error), "bad")
+
     def _picked(self) -> list[Fixture]:
         edits = self.document.project.scenario.edits
         return [e.fixture for e in edits if e.pin and self.matches.number_of(e.fixture) >= 0]
@@ -146,6 +156,7 @@ class RoundView(View):
     def _clear(self) -> None:
         self.report, self.matches.empty_text = None, ""
         self.headline.clear()
+        self.live.hide()
         self.matches.show_round("", [])
         self.table.show_rows([], None)
         self.story.show_sections([])

@@ -12,6 +12,7 @@ from runin.analysis.round_preview import RoundPreview
 from runin.competition.match import Fixture, Outcome
 from runin.report.club_looks import prose_names
 from runin.report.round_report import RoundReport
+from runin.report.tables.question_tables import target_title
 from runin.report.text import round_sentences as words
 from runin.report.text.numbers import format_chance
 from runin.report.text.permutation_sentences import Wording, permutation_wording
@@ -19,7 +20,7 @@ from runin.report.text.sentences import match_name
 from runin_app import theme
 from runin_app.widgets.buttons import link
 from runin_app.widgets.layout import Part, Rule, column, row, section_title
-from runin_app.widgets.plain_text import Label
+from runin_app.widgets.plain_text import ElidedLabel, Label
 
 _MATCHES_DESCRIBED = 4
 
@@ -28,6 +29,7 @@ class Section(NamedTuple):
     title: str
     statements: tuple[Wording, ...]
     text: str  # For the clipboard.
+    aim: str = ""  # What the figure is a chance of.
     figure: str = ""
     tone: str = "ink"
     picks: dict[Fixture, Outcome] | None = None
@@ -54,13 +56,14 @@ def sections_of(report: RoundReport) -> list[Section]:
             sections.append(Section(title, said, "\n".join(map(str, said))))
 
     add_races(f"What {prose_names(forecast.teams)[guide.team]} need", own)
+    aim = target_title(guide.zone, forecast.season)
     kinds = ("Best results", "good"), ("Worst results", "bad")
     for (title, tone), extreme in zip(kinds, report.extremes, strict=False):
         results = tuple(words.result_phrase(guide, *each) for each in extreme.results.items())
         said = Wording("", results, (words.likelihood_sentence(extreme),))
         text = f"{title}: {words.extreme_sentence(guide, extreme)}"
         figure = format_chance(extreme.chance, words.digits_for(report.extremes))
-        sections.append(Section(title, (said,), text, figure, tone, extreme.results))
+        sections.append(Section(title, (said,), text, aim, figure, tone, extreme.results))
     add_races("Who else needs what" if own else "Who needs what", others)
     return sections + _biggest_matches(report.preview)
 
@@ -93,7 +96,7 @@ class StoryPanel(QScrollArea):
         self.sections, scroll = sections, self.verticalScrollBar().value()
         parts = [part for section in sections for part in (Rule(), *self._parts(section))]
         page = QWidget()
-        page.setLayout(layout := column(*parts[1:], None, gap=6))
+        page.setLayout(layout := column(*parts[1:], None, gap=8))
         layout.setContentsMargins(0, 4, 6, 0)
         if old := self.takeWidget():
             old.deleteLater()
@@ -102,24 +105,34 @@ class StoryPanel(QScrollArea):
 
     def _parts(self, section: Section) -> list[Part]:
         title = section_title(section.title)
-        title.setWordWrap(True)
         if not section.picks:
-            return [title, _text("\n\n".join(map(_lines, section.statements)))]
+            title.setWordWrap(True)
+            return [title, *map(_statement, section.statements)]
+        aim = ElidedLabel(section.aim, "small", "muted")
+        aim.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         (said,) = section.statements
         pick = link("Pick these", partial(self.picked.emit, section.title, section.picks))
         return [
-            row((title, 1), Label(section.figure, "title", section.tone)),
+            row(title, (aim, 1), Label(section.figure, "title", section.tone)),
             _text("\n".join(said.ways)),
             row((_text(said.remarks[0], "small", "muted"), 1), pick),
         ]
 
 
-def _lines(said: Wording) -> str:
-    """Set a statement out with one way to a line."""
-    if len(said.ways) < 2:
-        return str(said)
-    ways = ", or\n".join(f"•  {way}" for way in said.ways)
-    return "\n".join([f"{said.opening}:", f"{ways}.", *filter(None, [" ".join(said.remarks)])])
+def _statement(said: Wording) -> Part:
+    """Set a statement out with a bullet for each of its ways, and its remarks in small type."""
+    if not said.ways:
+        return _text(str(said))
+    lines: list[Part] = [_text(str(said._replace(remarks=())))]
+    if len(said.ways) > 1:
+        lines = [_text(f"{said.opening}:")]
+        for way in said.ways:
+            bullet = Label("•")
+            bullet.setAlignment(Qt.AlignmentFlag.AlignTop)
+            end = "." if way is said.ways[-1] else ", or"
+            lines.append(row(bullet, (_text(way + end), 1), gap=6))
+    lines += [_text(" ".join(said.remarks), "small", "muted")] if said.remarks else []
+    return column(*lines, gap=1)
 
 
 def _text(text: str, kind: theme.Type = "body", tone: str = "ink") -> Label:
