@@ -328,6 +328,9 @@ def test_level_teams_stand_in_the_order_of_their_names(show):
     teams = [row.team for row in show(project, 0).tables.rows]
     assert teams == [*sorted(teams[:4]), *sorted(teams[4:])]
     assert [row.team for row in show(project, 0, "Rounds").tables.rows] == sorted(teams)
+    bracket = show(project, 0, "Bracket").bracket
+    assert {spot.team for spot in bracket.spots} == {None}
+    assert [entry.team for entry in bracket.bracket.trophy.sides[0].unlisted] == sorted(teams)
 
 
 @pytest.mark.parametrize("kind", ["body", "strong"])

@@ -46,6 +46,7 @@ class BracketView(CanvasView):
         shown = [(card, entry) for card, _, entry in (s.content for s in self.spots) if entry]
         measures = {card.measure for card, entry in shown if entry.chance}
         marks = {
+            "Right-click a slot to pick its winner": not shown,
             "Click a team to pick it as the winner, or right-click for more teams": any(
                 card.is_open for card, _ in shown
             ),
@@ -143,7 +144,8 @@ class BracketView(CanvasView):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         is_by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
         spot = self.spot_at(event.pos()) if is_by_mouse else self.current
-        if spot is None or not spot.team or not spot.content[0].is_open:
+        has_teams = spot is not None and bool(spot.team or spot.content[1].unlisted)
+        if spot is None or not has_teams or not spot.content[0].is_open:
             super().contextMenuEvent(event)
             return
         corner = self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).bottomLeft())
@@ -153,7 +155,7 @@ class BracketView(CanvasView):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(literal(f"Pick to win: {card.round}")).setEnabled(False)
-        for entry in side.entries:
+        for entry in side.entries or side.unlisted:
             figure = format_chance(entry.chance) if entry.chance else ""
             action = menu.addAction(f"{literal(entry.team)}\t{figure}")
             action.setCheckable(True)

@@ -1,7 +1,7 @@
 """The cards of a bracket: one for each tie, each round still to be drawn, and the winners."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -31,6 +31,7 @@ class Entry(NamedTuple):
 class Side(NamedTuple):
     words: str
     entries: list[Entry]  # The likeliest first.
+    unlisted: Sequence[Entry] = ()  # The teams that may be picked, if none is shown as likeliest.
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,22 @@ def bracket_of(
     side = Side(stage.winner_joins or title, _entries(sure or final.winners, final.round, pins))
     trophy = Card(title, final.round, [side], "wins_final", is_open=last.is_open)
     return Bracket(rounds, extras, trophy)
+
+
+def without_favourites(bracket: Bracket) -> Bracket:
+    """Name each open slot instead of its teams, for when only sampling would order them."""
+
+    def blank(card: Card) -> Card:
+        sides = [
+            side
+            if all(entry.is_sure for entry in side.entries)
+            else Side(side.words, [], sorted(side.entries, key=lambda entry: entry.team))
+            for side in card.sides
+        ]
+        return replace(card, sides=sides)
+
+    rounds = [list(map(blank, cards)) for cards in bracket.rounds]
+    return Bracket(rounds, list(map(blank, bracket.extras)), blank(bracket.trophy))
 
 
 def _entries(
