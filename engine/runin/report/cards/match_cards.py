@@ -53,6 +53,7 @@ def round_story(subject: Subject) -> Story:
     if len(kept) < len(matches):
         subtitle += f": {len(kept)} of {len(matches)} matches"
     subtitle += ". Each side’s chance, and the draw’s" * bool(found.open)
+    subtitle += ". What-ifs in purple" * any(each.is_supposed or each.pinned for each in kept)
     subtitle += ". Live goals in brackets" * any(each.match.in_play for each in kept)
     return Story(
         headline, subtitle, [[Listing([_RIGHT, Field(), _LEFT], rows)]], subject.showing(teams)
@@ -70,7 +71,7 @@ def _match_row(subject: Subject, each: RoundMatch, is_biggest: bool) -> list[Ent
     if match.in_play:
         home = home._replace(text=f"{home.text} ({match.in_play.score[0]})")
         away = away._replace(text=f"({match.in_play.score[1]}) {away.text}")
-    return [home, Split(each.chances, subject.outcome_colours(match.home, match.away)), away]
+    return [home, Split(each.chances, [home.colour, "draw", away.colour]), away]
 
 
 def match_story(subject: Subject) -> Story:
@@ -201,7 +202,19 @@ def bracket_story(subject: Subject) -> Story:
     ):
         headline = f"{name} and {subject.short(rival.team)} are neck and neck for {trophy}"
     bracket = cards.Bracket([(each[0].round, _tie_boxes(subject, each)) for each in rounds], winner)
-    return Story(headline, subtitle, [[bracket]], subject.showing())
+    panels: list[list[Panel]] = [[bracket]]
+    if len(rounds) < subject.by_shape(0, 3, 4) and chance != CERTAIN:  # A small one leaves room.
+        panels.append([_winners(subject, final)])
+    return Story(headline, subtitle, panels, subject.showing())
+
+
+def _winners(subject: Subject, final: BracketTie) -> Listing:
+    best = final.winners[0].chance.value
+    rows: list[list[Entry]] = [
+        [subject.name(team), Bar(format_chance(each, 0), each.value / best, subject.colour(team))]
+        for team, each in final.winners[: subject.by_shape(0, 4, 6)]
+    ]
+    return Listing([_LEFT, Field("Chance of winning the final", "left")], rows)
 
 
 def _fits(rounds: Sequence[Sequence[BracketTie]], most: int) -> bool:
