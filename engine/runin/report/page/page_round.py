@@ -1,7 +1,7 @@
 """The matches on the page for readers, and the forecast after each result that can be tapped."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from runin.analysis.chance import Chance
@@ -10,14 +10,18 @@ from runin.analysis.round_preview import RoundMatch, RoundPreview
 from runin.competition.match import OUTCOMES, Match, Outcome
 from runin.competition.rules import Zone
 from runin.grammar import dashed, day_and_month
-from runin.progress import Progress, part_of
+from runin.progress import Progress, no_progress, part_of
 from runin.report.cards.card_headlines import goal, move_headline, team_headline
 from runin.report.cards.subject import Subject
+from runin.report.context import ReportContext
 from runin.report.knockout_rows import score_text
 from runin.report.page.page_figures import Figures, page_figures
 from runin.report.text.numbers import format_chance
 from runin.report.text.sentences import possessive
+from runin.simulation.forecast import Forecast
 from runin.simulation.run import simulate
+from runin.simulation.setup import Setup
+from runin.work_sharing import share_out
 
 _MOST_MATCHES = 32  # Each costs three forecasts, and their figures are most of the file.
 _NOTABLE_SWING = 0.03
@@ -51,30 +55,55 @@ def round_matches(
 ) -> list[PageMatch]:
     """List the round. If it is very long, only the matches that matter most can be tapped."""
     ranked = sorted(preview.open, key=lambda each: -each.weight)
-    tappable, matches = ranked[:_MOST_MATCHES] if subject.context.pinned else [], []
-    for number, each in enumerate(preview.matches):
-        listed = _listed(subject, each)
-        if each in tappable:
-            step = part_of(progress, number, len(preview.matches))
-            afters = [
-                _after(subject, each.match, outcome, part_of(step, n, len(OUTCOMES)))
-                for n, outcome in enumerate(OUTCOMES)
-            ]
-            taps = [
-                Tap(
-                    _result(subject, each.match, outcome),
-                    _effect(subject, after),
-                    page_figures(after, aims, figures),
-                )
-                for outcome, after in zip(OUTCOMES, afters, strict=True)
-            ]
-            stake = _stake(each, afters)
-            note = ". ".join(filter(None, [listed.note, stake]))
-            listed = listed._replace(
-                taps=taps, note=note, is_biggest=bool(stake) and each is ranked[0]
+    tasks = [
+        (each, [pinned(each.match.fixture, outcome) for outcome in OUTCOMES])
+        for each in ranked[:_MOST_MATCHES]
+        if (pinned := subject.context.pinned)
+    ]
+    matches = {each.match: _listed(subject, each) for each in preview.matches}
+    tapped = share_out(_Tapper(subject, aims, figures), tasks, progress)
+    for (each, _), (taps, stake) in zip(tasks, tapped, strict=True):
+        note = ". ".join(filter(None, [matches[each.match].note, stake]))
+        matches[each.match] = matches[each.match]._replace(
+            taps=taps, note=note, is_biggest=bool(stake) and each is ranked[0]
+        )
+    return list(matches.values())
+
+
+class _Tapper:
+    """Works out a match's taps, and what hangs on it, in this process or in a worker."""
+
+    def __init__(self, subject: Subject, aims: Mapping[str, Zone], figures: Figures) -> None:
+        context, self._spec, self._aims, self._figures = (
+            subject.context,
+            subject.spec,
+            aims,
+            figures,
+        )
+        self._forecast: Forecast | None = context.forecast
+        self._setup = context.forecast.setup
+        self._was = {zone: subject.chances(zone) for zone in context.forecast.zones}
+        looks, league = context.chosen_looks, (context.league, context.season)
+        self._context = partial(ReportContext, *league, zone=context.zone, chosen_looks=looks)
+
+    def __getstate__(self) -> object:
+        """Leave out the forecast, which is as quick to play again as to send."""
+        return vars(self) | {"_forecast": None}
+
+    def __call__(
+        self, task: tuple[RoundMatch, Sequence[Setup]], progress: Progress
+    ) -> tuple[list[Tap], str]:
+        (each, setups), taps, afters = task, [], []
+        self._forecast = self._forecast or simulate(self._setup)
+        for number, (outcome, setup) in enumerate(zip(OUTCOMES, setups, strict=True)):
+            forecast = simulate(setup, part_of(progress, number, len(setups)), self._forecast)
+            context = self._context(forecast, proofs_of(forecast, lambda _: progress(1)))
+            afters.append(after := Subject(context, self._spec, no_progress))
+            label, figures = _result(after, each.match, outcome), self._figures
+            taps.append(
+                Tap(label, _effect(self._was, after), page_figures(after, self._aims, figures))
             )
-        matches.append(listed)
-    return matches
+        return taps, _stake(each, afters)
 
 
 def played_match(subject: Subject, match: Match, heading: str) -> PageMatch:
@@ -97,14 +126,6 @@ def _listed(subject: Subject, each: RoundMatch) -> PageMatch:
     return listed._replace(chances=[format_chance(chance, 0) for chance in each.chances])
 
 
-def _after(subject: Subject, match: Match, outcome: Outcome, progress: Progress) -> Subject:
-    context = subject.context
-    assert context.pinned is not None
-    forecast = simulate(context.pinned(match.fixture, outcome), progress, context.forecast)
-    proofs = proofs_of(forecast, lambda _: progress(1))
-    return replace(subject, context=replace(context, forecast=forecast, proofs=proofs))
-
-
 def _result(subject: Subject, match: Match, outcome: Outcome) -> str:
     home, away = subject.short(match.home), subject.short(match.away)
     phrases = {"home": f"{home} beat {away}", "away": f"{away} beat {home}"}
@@ -112,11 +133,11 @@ def _result(subject: Subject, match: Match, outcome: Outcome) -> str:
     return f"{result} in 90 minutes" if match.knockout else result
 
 
-def _effect(before: Subject, after: Subject) -> str:
+def _effect(before: Mapping[Zone, Mapping[str, Chance]], after: Subject) -> str:
     """State the biggest move, in figures that the page shows."""
     moves: list[tuple[str, Zone, Chance, Chance]] = []
-    for zone in before.forecast.zones:
-        was, now = before.chances(zone), after.chances(zone)
+    for zone, was in before.items():
+        now = after.chances(zone)
         moves += [(team, zone, was[team], now[team]) for team in was]
     moves = [move for move in moves if abs(move[3].value - move[2].value) >= _NOTABLE_SWING / 3]
     moves = [move for move in moves if format_chance(move[2], 0) != format_chance(move[3], 0)]
