@@ -29,7 +29,7 @@ from tests.mutations import cut_short, damaged, joined, recased, respaced, trial
 from tests.openfootball import football_data, openligadb, season_json, season_text
 from tests.runin.project.small import SPLIT, TEAMS, cup, league, tournament
 
-SAMPLES = sorted((Path(__file__).parent / "project" / "samples").iterdir())
+SAMPLES = sorted((Path(__file__).parent / "project" / "samples").glob("version-*"))
 ODD_VALUES = (None, 0, 1, 2, 3, -1, 99, 10**9, 0.5, True, "", "x", "Ashby", "2026-02-30", [], {})
 
 

@@ -1,3 +1,4 @@
+import datetime as dt
 import json
 import os
 from pathlib import Path
@@ -6,7 +7,8 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from runin.competition.match import Fixture
+from runin.competition.club_look import ClubLook
+from runin.competition.match import Fixture, InPlay
 from runin.competition.scenario import Nudge
 from runin.competition.slots import Place, Seeded, WinnerOf
 from runin.competition.stages import Gap, Group
@@ -14,9 +16,12 @@ from runin.competition.team_names import renamed_season
 from runin.errors import InputError
 from runin.project import project_file
 from runin.project.from_sources import open_sources
+from runin.project.last_seen import LastSeen
 from runin.project.project import Origin
 from runin.project.project_file import load_project, save_project
+from runin.project.saved_export import SavedExport
 from runin.project.what_ifs import with_pin
+from runin.report.cards.card_spec import CardSpec, HouseStyle
 from runin.simulation.run import simulate
 from tests.runin.project.small import league
 
@@ -49,7 +54,7 @@ def altered(tmp_path, path, value, sample=VERSION_1):
 
 def test_every_format_version_has_a_sample():
     wanted = {f"version-{number + 1}.runin" for number in range(project_file.VERSION)}
-    assert {path.name for path in SAMPLES.iterdir()} == wanted
+    assert {path.name for path in SAMPLES.glob("version-*")} == wanted
 
 
 def test_version_1_opens_whole(tmp_path):
@@ -100,6 +105,35 @@ def test_version_2_opens_whole(tmp_path):
     assert forecast.zone_chances[forecast.teams.index("Brill"), -1] == 1  # As the scenario pins.
 
 
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("saved-*")), ids=lambda path: path.stem)
+def test_what_an_earlier_program_saved_opens_whole(tmp_path, sample):
+    """Each was made by that program, with every kind of what-if, ruling and entry that it had."""
+    save_project(project := load_project(sample), tmp_path / "again.runin")
+    before, after = (
+        dict(leaves(json.loads(path.read_bytes())["project"]))
+        for path in (sample, tmp_path / "again.runin")
+    )
+    kept = {key: value for key, value in before.items() if key[:2] not in SHORT_KEYS}
+    assert {key: after.get(key) for key in kept} == kept  # A null may now be left out.
+    assert [each.name for each in project.scenarios] == ["Hope", "What-if"]
+    assert "Goole Town" in simulate(replace(project, runs=100).setup()).teams
+
+
+def test_live_scores_looks_the_last_forecast_exports_and_sources_come_back(tmp_path):
+    first, second = (match.fixture for match in league().season.remaining[:2])
+    project = with_pin(league(), first, InPlay((1, 0), 90, 3, red_cards=(0, 1)))
+    card = CardSpec("match", "square", True, "Title", ("Ashby",), second, since=dt.date(2026, 9, 1))
+    project = replace(
+        with_pin(project, second, InPlay((0, 0), 45, at_break=True)),
+        looks=(ClubLook("Ashby", "Ash", "#132257"),),
+        last_seen=LastSeen(league(4).season, project.scenario),
+        exports=(SavedExport("a.png", "card", card=card, style=HouseStyle("Us", b"\x89PNG\0")),),
+        origin=Origin(download="de.1", providers=("openligadb", "openfootball")),
+    )
+    save_project(project, tmp_path / "a.runin")
+    assert load_project(tmp_path / "a.runin") == project
+
+
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
@@ -144,6 +178,7 @@ def test_any_text_survives(tmp_path):
         (["version"], 3, "a newer Run-In saved it"),
         (["version"], "1", "no format version"),
         (["format"], "other", "not a Run-In project"),
+        (["relative_paths"], {"a.csv": 1}, "relative paths"),
         (["extra"], 1, '"extra"'),
         (["project"], None, "damaged"),
         (["project", "colour"], "red", '"colour"'),
