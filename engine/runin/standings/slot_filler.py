@@ -6,7 +6,6 @@ Arrays of teams hold indices of `Season.teams`, and their last axis is the seaso
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
-from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +22,7 @@ from runin.competition.slots import (
     Slot,
     WinnerOf,
 )
-from runin.competition.stages import KnockoutStage, Pot, RecordStatistic, Settler, Tie, group_index
+from runin.competition.stages import KnockoutStage, Pot, Settler, Tie, group_index
 from runin.standings.final_standings import Standings
 from runin.standings.sort_keys import sort_key
 from runin.standings.tiebreak_inputs import Places
@@ -158,10 +157,8 @@ class SlotFiller:
 
     @cached_property
     def _record(self) -> list[IntArray | UnsignedArray]:
-        table, steps = self._standings.final, self.stage.across_groups
-        if steps is None:
-            steps = tuple(s for s in get_args(RecordStatistic) if s in table.tiebreakers)
-            steps = tuple(sorted(steps, key=table.tiebreakers.index))
+        table = self._standings.final
+        steps = self.stage.steps_across_groups(table.tiebreakers)
         # Drawing whole words is several times quicker than drawing bytes.
         lots = self._random_for("lots").bit_generator.random_raw(self.places.size // 8 + 1)
         return [table.points, *map(table.whole_season, steps), lots.view(np.uint8)]
