@@ -67,7 +67,9 @@ def _bin(chances: FloatArray, happened: NDArray[np.bool_]) -> ReliabilityBin:
     return ReliabilityBin(float(chances.mean()), observed, count, low, high)
 
 
-def clopper_pearson(hits: FloatArray, trials: int, level: float) -> tuple[FloatArray, FloatArray]:
+def clopper_pearson(
+    hits: FloatArray, trials: FloatArray | int, level: float
+) -> tuple[FloatArray, FloatArray]:
     """Return the exact binomial confidence limits of each proportion `hits / trials`."""
     from scipy.special import betaincinv
 
