@@ -2,10 +2,11 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 MOST_LISTED = 4
+_SHORTEST_WORD = 5  # Of an abbreviation, with its full stop.
 
 
 def counted(number: int, one: str, many: str = "") -> str:
@@ -28,6 +29,17 @@ def numbered(stem: str, joiner: str = " ") -> Iterator[str]:
     """Yield "Cup", "Cup 2", "Cup 3" and so on, from which to choose a name that is free."""
     yield stem
     yield from (f"{stem}{joiner}{number}" for number in count(2))
+
+
+def abbreviated(text: str, fits: Callable[[str], bool]) -> str:
+    """Shorten the longest capitalised words until the text fits: "Manch. United" is not City."""
+    words = text.split(" ")
+    while len(words) > 1 and not fits(" ".join(words)):
+        longest = max(words, key=lambda word: len(word) * word[:1].isupper())
+        if len(longest) <= _SHORTEST_WORD or not longest[0].isupper():
+            break
+        words[words.index(longest)] = f"{longest[:-2]}."
+    return " ".join(words)
 
 
 def long_date(date: dt.date) -> str:

@@ -1,6 +1,8 @@
 """The window's colour roles and type scale, in light and dark themes."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from string import Template
 from typing import Literal
@@ -59,6 +61,7 @@ class _State(QObject):
     changed = Signal()
     choice: Choice = "system"
     dark = False
+    hidden = ""  # A role that is painted as transparent.
 
 
 _state = _State()
@@ -77,9 +80,19 @@ def is_dark() -> bool:
 def colour(name: str, alpha: float = 1.0) -> QColor:
     """Return the colour of a role in the current theme, or parse a "#rrggbb" colour."""
     found = QColor(ROLES[name][_state.dark] if name in ROLES else name)
-    if alpha < 1:
-        found.setAlphaF(alpha)
+    if alpha < 1 or name == _state.hidden:
+        found.setAlphaF(alpha * (name != _state.hidden))
     return found
+
+
+@contextmanager
+def without_selection() -> Iterator[None]:
+    """Paint no highlight behind what is selected, as in a picture that is to be shared."""
+    _state.hidden = "selection"
+    try:
+        yield
+    finally:
+        _state.hidden = ""
 
 
 def shade(name: str, strength: float) -> QColor:

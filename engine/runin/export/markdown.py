@@ -6,6 +6,7 @@ from runin.progress import Progress
 from runin.report.cells import cell_text
 from runin.report.content import Chart, Table
 from runin.report.report import Heading, Part, Report, fact_text
+from runin.text_direction import isolate_names
 
 # Entities, unlike backslashes, work in every dialect: Python-Markdown runs "\<b>" as a tag.
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "&#36;", "~": "&#126;"}
@@ -52,4 +53,4 @@ def _pipes(table: Table) -> str:
 
 
 def _text(text: str) -> str:
-    return " ".join(text.split()).translate(_INLINE)
+    return isolate_names(" ".join(text.split())).translate(_INLINE)

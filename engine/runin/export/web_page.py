@@ -51,6 +51,6 @@ def fill_template(name: str, **values: object) -> str:
 
 
 def _colour_properties(colour: str) -> str:
-    """Write a role or "#rrggbb" as CSS properties, for a light page and a dark one."""
+    """Write a role or "#rrggbb" as CSS properties, on light, for an edge there, and on dark."""
     light, dark = ROLES.get(colour) or (visible_on(colour, paper) for paper in ROLES["paper"])
-    return f"--l:{light};--d:{dark}"
+    return f"--l:{light if colour in ROLES else colour};--e:{light};--d:{dark}"

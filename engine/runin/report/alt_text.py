@@ -116,5 +116,5 @@ def _panel(panel: cards.Panel) -> Iterator[str]:
 
 def _entry(entry: cards.Entry) -> str:
     if isinstance(entry, cards.Split):
-        return " / ".join(format_chance(chance, 0) for chance in entry.chances)
+        return "{} / draw {} / {}".format(*(format_chance(each, 0) for each in entry.chances))
     return entry if isinstance(entry, str) else entry.text

@@ -1,5 +1,6 @@
 """Measure how well colours can be seen and told apart."""
 
+import colorsys
 from functools import lru_cache
 
 import numpy as np
@@ -9,6 +10,7 @@ from runin.arrays import FloatArray
 LEAST_CONTRAST = 3  # WCAG 2.1, success criterion 1.4.11, for graphics.
 _LEAST_DISTANCE = 0.1  # In Oklab, where black to white is 1.
 _BLACK = 0.2
+_VIVID = 0.8  # The most saturation that is kept. With more, a lightened navy looks electric.
 
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 # Full colour vision, then protanopia and deuteranopia (Machado, Oliveira and Fernandes, 2009).
@@ -32,16 +34,24 @@ def contrast(one: str, other: str) -> float:
 
 @lru_cache(maxsize=2048)
 def visible_on(colour: str, background: str, least: float = LEAST_CONTRAST) -> str:
-    """Mix a colour with black or white until it stands out from the background."""
-    rgb = np.array(_channels(colour))
-    towards = float(contrast(background, "#ffffff") > contrast(background, "#000000"))
-    if towards and rgb.max() < _BLACK:  # A team in black is white on a dark page, not grey.
-        rgb = 1 - rgb
-    for share in np.linspace(0, 1, 51):
-        mixed = "#" + bytes(round(255 * each) for each in rgb + share * (towards - rgb)).hex()
-        if contrast(mixed, background) >= least:
+    """Darken or lighten a colour, keeping its hue, until it stands out."""
+    if contrast(colour, background) >= least:
+        return colour
+    hue, start, saturation = colorsys.rgb_to_hls(*_channels(colour))
+    is_dark = _is_dark(background)
+    if is_dark and max(_channels(colour)) < _BLACK:  # A team in black is then white, not grey.
+        start = 1 - start
+    for lightness in np.linspace(start, is_dark, 101):
+        rgb = colorsys.hls_to_rgb(hue, lightness, min(saturation, _VIVID))
+        shown = "#" + bytes(round(255 * each) for each in rgb).hex()
+        if contrast(shown, background) >= least:
             break
-    return mixed
+    return shown
+
+
+def fill_on(colour: str, background: str) -> str:
+    """Return the fill of a shape whose edge is `visible_on`, so that a yellow club stays yellow."""
+    return visible_on(colour, background) if _is_dark(background) else colour
 
 
 def are_alike(one: str, other: str) -> bool:
@@ -55,10 +65,15 @@ def _as_seen(colour: str) -> FloatArray:
     return seen
 
 
+def _is_dark(colour: str) -> bool:
+    return contrast(colour, "#ffffff") > contrast(colour, "#000000")
+
+
 def _channels(colour: str) -> list[float]:
     return [channel / 255 for channel in bytes.fromhex(colour[1:])]
 
 
 def _linear(colour: str) -> FloatArray:
     rgb = np.array(_channels(colour))
-    return np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    linear: FloatArray = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    return linear

@@ -43,16 +43,18 @@ def items_of(layer: Layer, pixel_ratio: float) -> Iterator[pg.GraphicsObject]:
             size = style.LINE_DOT_DIAMETER * PIXELS_PER_POINT
             yield pg.ScatterPlotItem(x, _floats(layer.y), size=size, brush=pen.color(), pen=no_pen)
         return
-    brushes = [pg.mkBrush(theme.colour(each)) for each in style.colour_of_each(layer.colours, x)]
     if isinstance(layer, Bars):
+        brushes = [pg.mkBrush(theme.colour(c)) for c in style.colour_of_each(layer.colours, x)]
         heights = _floats(layer.heights)
         yield pg.BarGraphItem(x=x, height=heights, width=layer.width, brushes=brushes, pen=no_pen)
         return
     if bars := style.error_bars(layer):
         pen = pen_of(style.error_bar_stroke(layer), pixel_ratio)
         yield pg.PlotCurveItem(*np.reshape(bars, (-1, 2)).T.astype(float), connect="pairs", pen=pen)
-    size, rim = style.POINT_DIAMETER * PIXELS_PER_POINT, theme.colour("paper")
-    yield pg.ScatterPlotItem(x, _floats(layer.y), size=size, brush=brushes, pen=rim)
+    pairs = style.point_colours(layer, theme.colour("paper").name())
+    fills, rims = ([theme.colour(pair[each]) for pair in pairs] for each in (0, 1))
+    size = style.POINT_DIAMETER * PIXELS_PER_POINT
+    yield pg.ScatterPlotItem(x, _floats(layer.y), size=size, brush=fills, pen=rims)
 
 
 def _floats(numbers: Numbers) -> Any:

@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from runin.competition.club_look import ClubLook
-from runin.report.colours import visible_on
+from runin.grammar import abbreviated
+from runin.report.colours import fill_on, visible_on
 from runin.text_direction import isolate_names
 from runin_app import theme
 
 _LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 LEFT, RIGHT = _LINE | Qt.AlignmentFlag.AlignLeft, _LINE | Qt.AlignmentFlag.AlignRight
 CENTRE = _LINE | Qt.AlignmentFlag.AlignHCenter
-_SHORTEST_WORD = 5  # Of an abbreviation, with its full stop.
 _DOT, MARK_WIDTH = 6, 11  # A club's mark is round, because the zones' marks are bars.
 _looks: dict[str, ClubLook] = {}
 
@@ -65,8 +65,9 @@ def write_name(
         x = area.right() + 1 - _DOT if align == RIGHT else left
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(_mark_colour(look.colour, theme.colour("paper").name()))
+        edge, fill = _mark_colours(look.colour, theme.colour("paper").name())
+        painter.setPen(QPen(edge, 0.7))
+        painter.setBrush(fill)
         painter.drawEllipse(QRectF(x, area.top() + (area.height() - _DOT + 1) / 2, _DOT, _DOT))
         painter.restore()
         area = QRect(area.left() + MARK_WIDTH * (align != RIGHT), area.top(), room, area.height())
@@ -96,19 +97,13 @@ def _widest(kind: theme.Type) -> int:
 
 
 @lru_cache(maxsize=512)
-def _mark_colour(colour: str, paper: str) -> QColor:
-    return QColor(visible_on(colour, paper))
+def _mark_colours(colour: str, paper: str) -> tuple[QColor, QColor]:
+    return QColor(visible_on(colour, paper)), QColor(fill_on(colour, paper))
 
 
 @lru_cache(maxsize=4096)
 def _abbreviated(team: str, kind: theme.Type, width: int) -> str:
-    """Abbreviate a name's longest words until it fits, so that "Manch. United" is not City."""
-    words = team.split(" ")
-    while (text := _fitted(" ".join(words), kind, width)) != " ".join(words):
-        if len(words) == 1 or len(longest := max(words, key=len)) <= _SHORTEST_WORD:
-            break
-        words[words.index(longest)] = f"{longest[:-2]}."
-    return text
+    return _fitted(abbreviated(team, lambda text: _fitted(text, kind, width) == text), kind, width)
 
 
 @lru_cache(maxsize=4096)

@@ -245,3 +245,30 @@ def test_every_kind_is_offered_for_some_competition():
 def test_a_percentage_gets_the_article_that_it_is_spoken_with():
     said = ["a 1%", "an 8%", "an 11%", "an 18%", "a 19%", "an 83%"]
     assert [with_article(each.split()[1]) for each in said] == said
+
+
+def test_no_card_names_a_favourite_when_nothing_is_known():
+    unplayed = runin.forecast(league(TOWNS, 0), runs=200).context()
+    for kind in (*kinds_for(unplayed), "changes", "wall"):
+        assert build_card(unplayed, CardSpec(kind)).headline.startswith("Nothing is known"), kind
+
+
+def test_a_run_in_is_about_the_side_that_has_more_at_stake():
+    forecast = runin.forecast("demo", runs=2000, pins={("Ironvale", "Larkfleet Borough"): (0, 2)})
+    assert forecast.card("run-in").content.story.chosen.teams == ("Larkfleet Borough",)
+
+
+def test_a_yellow_club_is_filled_in_yellow_and_never_written_in_it():
+    project = runin.read("demo", colours={demo().table.index[0]: "#fde100"})
+    card = runin.forecast(project, runs=200).card("team", team=demo().table.index[0])
+    pixels = np.asarray(Image.open(io.BytesIO(card._repr_png_()[0])).convert("RGB"))
+    assert (pixels == (0xFD, 0xE1, 0)).all(axis=2).mean() > 0.02
+    assert {text.get_color() for text in card.figure.texts} == {"#1b1d21", "#62666e", "#0b66a8"}
+
+
+def test_long_names_are_abbreviated_at_one_size_and_stay_distinct():
+    page = card_figure(build_card(context("24 long names"), CardSpec("table", "portrait")))
+    starts = tuple(town[:3] for town in TOWNS)
+    names = [text for text in page.texts if text.get_text().startswith(starts)][-24:]
+    assert len({text.get_fontsize() for text in names}) == 1
+    assert len({text.get_text() for text in names if "…" not in text.get_text()}) == 24

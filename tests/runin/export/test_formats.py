@@ -102,6 +102,11 @@ def test_markdown_names_cannot_become_markup_or_columns(written):
     assert "- Seed: 4321" in text
 
 
+def test_markdown_keeps_a_right_to_left_name_on_its_side_of_a_score(written):
+    text = written(".md", TABLE, "מכבי 3–0 הפועל").read_text("utf-8")
+    assert "\u200eמכבי\u200e 3–0 \u200eהפועל\u200e" in text
+
+
 def test_workbook_has_real_values_formats_colours_and_frozen_headers(written):
     book = openpyxl.load_workbook(written(".xlsx", TABLE, TABLE))
     assert book.sheetnames == ["Chances a b", "Chances a b 2", "About"]

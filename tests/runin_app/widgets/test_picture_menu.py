@@ -5,9 +5,11 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QFileDialog, QHeaderView
 
 from runin.project.what_ifs import with_pin
+from runin.report.palette import ROLES
 from runin_app.charts.chart_view import ChartView
 from runin_app.shell.tab_stack import TITLES
 from runin_app.state.jobs import Job
+from runin_app.tabs.season.season_grid import SeasonGrid
 from runin_app.widgets.buttons import Segmented
 from runin_app.widgets.document_window import document_window
 from runin_app.widgets.forms import Form
@@ -100,3 +102,15 @@ def test_a_scrolled_table_is_saved_whole_with_its_alt_text(window, monkeypatch, 
         assert image.height > 2 * 20 * grid.rowHeight(0)
         assert grid.rows[0].team in image.info["Description"] and "Seed" in image.info["Source"]
     assert (grid.height(), grid.verticalScrollBar().value()) == (height, 50)
+
+
+def test_a_picture_of_a_painted_view_does_not_show_the_selection(window, qtbot, settle):
+    document, tab = window.document, window.show_view("Season")
+    settle(document)
+    for team in document.project.season.teams[:2]:
+        document.select_team(team)
+        qtbot.waitUntil(lambda: not any(job.busy for job in tab.findChildren(Job)))
+        choose(tab.findChild(SeasonGrid), "copy")
+        image = QGuiApplication.clipboard().image()
+        pixels = image.constBits().tobytes()  # Blue, green, red and alpha.
+        assert pixels and 8 * bytes.fromhex("ff" + ROLES["selection"][0][1:])[::-1] not in pixels

@@ -25,8 +25,8 @@ def card_figure(card: Card) -> CardPage:
         return _wall_figure(card)
     across, down = SHAPES[card.spec.shape]
     page, is_wide = CardPage(WIDTH * down / across, card.spec.dark), across > down
-    margin, gap = (12, 5) if is_wide else (16, 9)
-    box = Box(margin + 2, margin - 2, WIDTH - margin - 2, page.y - margin + 4)
+    side, margin, gap = (17, 12, 7) if is_wide else (22, 19, 12)
+    box = Box(side, margin, WIDTH - side, page.y - 0.75 * margin)
     top = _draw_heading(page, card, box, is_wide)
     bottom = _draw_footer(page, card, box)
     _draw_panels(page, card.story.panels, box._replace(top=top + gap, bottom=bottom - gap))
@@ -57,9 +57,9 @@ def _draw_heading(page: CardPage, card: Card, box: Box, is_wide: bool, scale: fl
 
     label, title = (9, 18) if is_wide else (10.5 * scale, 23 * scale)
     y = write(box.top, card.league, page.style(label, "accent", True), 0)
-    # A headline may shrink by a fifth to stay on one line.
+    # A headline may shrink by a quarter to stay on one line.
     style = page.style(title, bold=True)
-    is_one_line = 0.8 * style.width(card.headline) < box.right - box.left
+    is_one_line = 0.75 * style.width(card.headline) < box.right - box.left
     height = 0 if is_one_line else 2 * LEADING * (14 if is_wide else 21)
     y = write(y + 1.5, card.headline, style, height, bool(card.spec.headline))
     return write(

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from runin.export.drawing.fonts import TextStyle
 from runin.export.drawing.page import Page
+from runin.grammar import abbreviated
 from runin.report.charts.chart_style import Stroke
 from runin.report.charts.label_placement import Box, Pair
-from runin.report.colours import visible_on
+from runin.report.colours import contrast, fill_on, visible_on
 from runin.report.content import Colour
 from runin.report.palette import ROLES
 from runin.text_direction import RIGHT_TO_LEFT, is_right_to_left
@@ -14,7 +15,9 @@ from runin.text_direction import RIGHT_TO_LEFT, is_right_to_left
 WIDTH = 400  # A point on the page is then a pixel on a small phone.
 SMALLEST_TEXT = 8
 LEADING = 1.15
-_TEXT_CONTRAST = 4.5  # WCAG 2.1, success criterion 1.4.3.
+_TEXT_CONTRAST, _LARGE_TEXT = 4.5, 18  # WCAG 2.1, success criterion 1.4.3. Large text needs 3.
+_PALE = 2  # A colour with less contrast than this would not be itself once it was legible.
+_EDGE = 0.5
 
 
 class CardPage(Page):
@@ -25,18 +28,21 @@ class CardPage(Page):
         self.advance(height - self.y)
 
     def colour(self, colour: Colour, strength: float = 1) -> str:
-        """Return a role's colour, or a club's made visible, blended towards the paper."""
+        """Return a role's colour, or a club's fill, blended towards the paper."""
         paper = ROLES["paper"][self.dark]
-        full = ROLES[colour][self.dark] if colour in ROLES else visible_on(colour, paper)
+        full = ROLES[colour][self.dark] if colour in ROLES else fill_on(colour, paper)
         channels = zip(bytes.fromhex(paper[1:]), bytes.fromhex(full[1:]), strict=True)
         return "#" + bytes(round(back + (fore - back) * strength) for back, fore in channels).hex()
 
     def style(self, size: float, colour: Colour = "ink", bold: bool = False) -> TextStyle:
-        legible = visible_on(self.colour(colour), self.colour("paper"), _TEXT_CONTRAST)
+        paper = self.colour("paper")
+        ink = self.colour(colour if contrast(self.colour(colour), paper) >= _PALE else "ink")
+        legible = visible_on(ink, paper, _TEXT_CONTRAST if size < _LARGE_TEXT else 3)
         return TextStyle(max(size, SMALLEST_TEXT), bold, legible)
 
     def fill(self, box: Box, colour: Colour, strength: float = 1) -> None:
-        self.boxes([box.corners], fc=self.colour(colour, strength), lw=0)
+        edge = self._edge(colour) if strength == 1 else None
+        self.boxes([box.corners], fc=self.colour(colour, strength), ec=edge, lw=_EDGE * bool(edge))
 
     def trace(
         self,
@@ -45,10 +51,19 @@ class CardPage(Page):
         width: float = 0.6,
         dashes: Sequence[float] = (),
     ) -> None:
+        if edge := self._edge(colour):
+            wider = width + 1.6 * _EDGE  # Dashes are measured in line widths.
+            self.polyline(points, Stroke(edge, wider, dashes=[n * width / wider for n in dashes]))
         self.polyline(points, Stroke(self.colour(colour), width, dashes=dashes))
 
     def dot(self, at: Pair, colour: Colour, diameter: float) -> None:
-        self.polyline([at], Stroke(self.colour(colour), 0), marker="o", ms=diameter, mew=0)
+        edge = {"mec": self._edge(colour) or "none", "mew": _EDGE}
+        self.polyline([at], Stroke(self.colour(colour), 0), marker="o", ms=diameter, **edge)
+
+    def _edge(self, colour: Colour) -> str | None:
+        """Return a darker outline for a club's colour that is too pale to stand out alone."""
+        edge = visible_on(self.colour(colour), self.colour("paper"))
+        return None if colour in ROLES or edge == self.colour(colour) else edge
 
     def write_in(
         self, box: Box, text: str, style: TextStyle, align: str = "left", is_own: bool = False
@@ -73,7 +88,7 @@ def fitted(text: str, style: TextStyle, width: float, height: float) -> tuple[Te
             return smaller, _balanced(text, smaller, width, lines)
     if len(lines) > most:
         lines[most - 1 :] = [
-            _without_middle(" ".join(lines[most - 1 :]) if most > 1 else text, smaller, width)
+            _cut(" ".join(lines[most - 1 :]) if most > 1 else text, smaller, width)
         ]
     return smaller, lines
 
@@ -98,8 +113,9 @@ def _balanced(text: str, style: TextStyle, width: float, lines: list[str]) -> li
     return narrower if len(narrower) == 2 else lines
 
 
-def _without_middle(text: str, style: TextStyle, width: float) -> str:
-    """Cut a line short but keep its last word, which often tells two long names apart."""
+def _cut(text: str, style: TextStyle, width: float) -> str:
+    """Abbreviate a line's names, then cut it short but keep its last word, such as a value."""
+    text = abbreviated(text, lambda each: style.width(each) <= width)
     start, _, last = text.rpartition(" ")
     if start and style.width(f" {last}") < 0.6 * width:
         return f"{style.shortened(start, width - style.width(f' {last}'))} {last}"

@@ -106,9 +106,9 @@ def _draw_layer(axes: Axes, layer: Layer, frame: Box) -> None:
         case Points():
             stroke = line_properties(style.error_bar_stroke(layer))
             axes.add_collection(LineCollection(style.error_bars(layer), **stroke), autolim=False)
-            colours = [printed(each) for each in style.colour_of_each(layer.colours, layer.x)]
-            area = style.POINT_DIAMETER**2
-            axes.scatter(layer.x, layer.y, area, colours, marker="o", ec="white", lw=0.7, zorder=3)
+            pairs, area = style.point_colours(layer, "#ffffff"), style.POINT_DIAMETER**2
+            fills, rims = ([printed(pair[each]) for pair in pairs] for each in (0, 1))
+            axes.scatter(layer.x, layer.y, area, fills, marker="o", ec=rims, lw=0.7, zorder=3)
         case Marker():
             draw = axes.axvline if layer.axis == "x" else axes.axhline
             draw(layer.value, zorder=2.5, **line_properties(style.marker_stroke(layer.colour)))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from runin.export.drawing.card_page import LEADING, SMALLEST_TEXT, CardPage
+from runin.export.drawing.card_page import LEADING, SMALLEST_TEXT, CardPage, fitted
 from runin.export.drawing.fonts import TextStyle
 from runin.report.cards.card_content import Bar, Entry, Listing, Name, Shade, Split, Tag
 from runin.report.charts.label_placement import Box
@@ -12,14 +12,16 @@ from runin.report.text.numbers import format_chance
 
 _TALLEST_ROW, _LARGEST_TEXT = 96, 16
 _GAP, _MARK = 7, 7.5  # Between columns, and for the mark beside a name.
-_WIDEST_HEADING, _NARROWEST_GRAPHIC = 58, 0.3  # In points, and as a share of the listing's width.
+_OVERHANG, _WIDEST_HEADING = 2.5, 58  # A shade reaches into the gap on each side of its column.
+_NARROWEST_BAR, _NARROWEST_SPLIT = 0.3, 0.4  # As shares of the listing's width.
 _HEADING = TextStyle(SMALLEST_TEXT + 0.5)
 
 
 def draw_listing(page: CardPage, listing: Listing, box: Box) -> None:
     titles, count = [field.title for field in listing.fields], max(len(listing.rows), 1)
     size = min(6 + 0.27 * (box.bottom - box.top - 12 * any(titles)) / count, _LARGEST_TEXT)
-    size, widths = _fit_columns(listing, size, box.right - box.left)
+    overhang = _OVERHANG * any(isinstance(row[-1], Shade) for row in listing.rows)
+    size, widths = _fit_columns(listing, size, box.right - box.left - overhang)
     edges = list(pairwise(accumulate(widths, initial=box.left - _GAP / 2)))
     is_wrapped = any(_HEADING.width(t) > w - _GAP for t, w in zip(titles, widths, strict=True))
     top = box.top + any(titles) * ((1 + is_wrapped) * _HEADING.size * LEADING + 3)
@@ -29,15 +31,27 @@ def draw_listing(page: CardPage, listing: Listing, box: Box) -> None:
             cell = cell._replace(top=cell.bottom - _HEADING.size * LEADING)
         page.write_in(cell, field.title, page.style(_HEADING.size, "muted"), field.align)
     height = min((box.bottom - top) / count, _TALLEST_ROW)
+    is_ruled = not any(isinstance(entry, Bar | Split) for row in listing.rows for entry in row)
+    name_size = min(  # All names shrink alike.
+        (
+            _name_size(entry, size, right - left - _GAP, height)
+            for row in listing.rows
+            for entry, (left, right) in zip(row, edges, strict=True)
+            if isinstance(entry, Name)
+        ),
+        default=size,
+    )
     for number, row in enumerate(listing.rows):
         y = top + number * height
         if number in listing.breaks:
             page.trace([(box.left, y), (box.right, y)], "muted", 0.9, (2, 2))
-        elif number or any(titles):
+        elif is_ruled if number else any(titles):
             page.trace([(box.left, y), (box.right, y)], "rule" if number else "edge", 0.5)
         for entry, field, (left, right) in zip(row, listing.fields, edges, strict=True):
             cell = Box(left + _GAP / 2, y, right - _GAP / 2, y + height)
-            _draw_entry(page, entry, cell, size, field.align)
+            _draw_entry(
+                page, entry, cell, name_size if isinstance(entry, Name) else size, field.align
+            )
 
 
 def draw_name(page: CardPage, name: Name, box: Box, style: TextStyle, align: str = "left") -> None:
@@ -51,6 +65,10 @@ def draw_name(page: CardPage, name: Name, box: Box, style: TextStyle, align: str
     page.write_in(box._replace(**inset), name.text, style, align)
 
 
+def _name_size(name: Name, size: float, width: float, height: float) -> float:
+    return fitted(name.text, TextStyle(size, name.bold), width - _MARK, height - 2)[0].size
+
+
 def _fit_columns(listing: Listing, size: float, width: float) -> tuple[float, list[float]]:
     """Return the text size and the columns' widths. Names give way first, and graphics grow."""
     columns = list(zip(*listing.rows, strict=True)) or [()] * len(listing.fields)
@@ -59,10 +77,10 @@ def _fit_columns(listing: Listing, size: float, width: float) -> tuple[float, li
         return [n for n, each in enumerate(columns) if any(isinstance(e, kinds) for e in each)]
 
     graphics, names = having(Bar, Split), having(Name)
+    narrowest = width * (_NARROWEST_SPLIT if having(Split) else _NARROWEST_BAR)
     while True:
         widths = [
-            _GAP
-            + (_NARROWEST_GRAPHIC * width if n in graphics else _width(field.title, each, size))
+            _GAP + (narrowest if n in graphics else _width(field.title, each, size))
             for n, (field, each) in enumerate(zip(listing.fields, columns, strict=True))
         ]
         spare = width + _GAP - sum(widths)
@@ -109,16 +127,16 @@ def _draw_entry(page: CardPage, entry: Entry, box: Box, size: float, align: str)
             page.write_in(box, entry.text, page.style(size, entry.colour, True), align)
         case Shade() if entry.text:
             strength = 0.06 + 0.62 * heat(entry.chance)
-            cell = Box(box.left - 2.5, box.top + 0.8, box.right + 2.5, box.bottom - 0.8)
+            cell = Box(box.left - _OVERHANG, box.top + 0.8, box.right + _OVERHANG, box.bottom - 0.8)
             page.fill(cell, entry.colour, strength)
             ink = ink_on(page.colour(entry.colour, strength))
             page.write_in(box, entry.text, page.style(size, bold=True)._replace(colour=ink), align)
         case Bar():
             style = page.style(size, bold=True)
             end = box.left + max(
-                entry.length * (box.right - box.left - style.width(">99%") - 5), 0.8
+                entry.length * (box.right - box.left - style.width("100%") - 5), 0.8
             )
-            page.fill(band._replace(right=end), entry.colour, entry.strength)
+            page.fill(band._replace(right=end), entry.colour)
             page.write_in(box._replace(left=end + 4), entry.text, style)
         case Split():
             _draw_split(page, entry, band, size)
@@ -132,9 +150,9 @@ def _draw_split(page: CardPage, split: Split, box: Box, size: float) -> None:
         part = box._replace(left=left + 0.5, right=max(right - 0.5, left + 0.5))
         strength = 0.45 if colour == "draw" else 1
         page.fill(part, colour, strength)
-        style = page.style(size - 1, bold=True)._replace(
-            colour=ink_on(page.colour(colour, strength))
-        )
-        text = format_chance(chance, 0)
-        fitting = (t for t in (text, text[:-1]) if style.width(t) + 2 < part.right - part.left)
-        page.write_in(part, next(fitting, "") * split.labelled, style, "center")
+        ink, text = ink_on(page.colour(colour, strength)), format_chance(chance, 0)
+        part = part._replace(left=part.left + 1, right=part.right - 1)
+        room = (part.right - part.left) / TextStyle(SMALLEST_TEXT, True).width(text)
+        if split.labelled and (room >= 1 or (room >= 0.6 and chance >= 0.01)):
+            style = page.style(min(size - 1, 12), bold=True)._replace(colour=ink)
+            page.write_in(part, text if room >= 1 else text[:-1], style, "center")

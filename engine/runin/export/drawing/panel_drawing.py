@@ -62,12 +62,12 @@ def _draw_uprights(page: CardPage, panel: Uprights, box: Box) -> None:
     rows = max((len(lines) for _, lines in labels), default=1)
     notes = box.bottom - 26 * any(panel.notes)
     base = notes - (rows * LEADING * label.size + 6 if panel.notes else _LABEL_ROW)
-    room = base - box.top - _LABEL_ROW * bool(panel.title) - 1.3 * figure.size
+    room = base - box.top - (_LABEL_ROW + 2) * bool(panel.title) - 1.3 * figure.size
     is_crowded = any(figure.width(bar.text) > step - 3 for bar in panel.bars)
     for number, bar in enumerate(panel.bars):
         left, x = box.left + number * step, box.left + (number + 0.5) * step
         top = base - bar.length * room
-        page.fill(Box(left + 0.08 * step, top, left + 0.92 * step, base), bar.colour, bar.strength)
+        page.fill(Box(left + 0.08 * step, top, left + 0.92 * step, base), bar.colour)
         text = bar.text.removesuffix("%" * is_crowded)
         if figure.width(text) < step - 1:
             page.write((x, top - 0.7 * figure.size), text, figure, "center")
@@ -82,13 +82,16 @@ def _draw_uprights(page: CardPage, panel: Uprights, box: Box) -> None:
 
 
 def _draw_bracket(page: CardPage, bracket: Bracket, box: Box) -> None:
-    gap = 7 if len(bracket.rounds) > 4 else 10
+    gap = 7 if len(bracket.rounds) > 4 else 40 / len(bracket.rounds)
     width, top = (box.right - box.left + gap) / len(bracket.rounds) - gap, box.top + _LABEL_ROW
+    first_pitch = (box.bottom - top) / len(bracket.rounds[0][1])
     exits: dict[str, Pair] = {}
     for column, (title, ties) in enumerate(bracket.rounds):
         left, pitch = box.left + column * (width + gap), (box.bottom - top) / len(ties)
-        right, row = left + width, min(0.4 * pitch + 1, 6 + width / 7)
-        size = min(0.66 * row, width / 9, 17)
+        right, row = left + width, min(0.4 * pitch + 1, 6 + width / 7, 0.5 * first_pitch, 24)
+        if len(bracket.rounds) < 3:
+            row = min(row, 0.36 * first_pitch)
+        size = min(0.66 * row, width / 9, 15)
         page.write_in(Box(left, box.top, right, top - 3), title, page.style(_LABEL, "muted"))
         for number, tie in enumerate(ties):
             y = top + (number + 0.5) * pitch
@@ -99,7 +102,7 @@ def _draw_bracket(page: CardPage, bracket: Bracket, box: Box) -> None:
                 page.trace([(x, height), (bend, height), (bend, y), (left, y)], "edge", 0.7)
             for side, start in zip(tie.sides, (y - row, y), strict=True):
                 style = page.style(size, "muted" if side.is_faint else "ink", side.name.bold)
-                cell = Box(left, start, right - 2, start + row)
+                cell = Box(left, start, right - 0.25 * size, start + row)
                 page.write_in(cell, side.figure, style, "right")
                 cell = cell._replace(right=cell.right - style.width(side.figure) - 2)
                 draw_name(page, side.name, cell, style)
@@ -145,7 +148,7 @@ def _draw_lines(page: CardPage, chart: Chart, box: Box) -> None:
     )
     for line, end, y in zip(lines, ends, heights, strict=True):
         page.trace(list(map(at, line.x, line.y)), line.colour, 2, line.dashes)
-        page.trace([end, (frame.right + 8, y)], line.colour, 0.6)
+        page.trace([end, (frame.right + 8, y)], "edge")
         page.dot(end, line.colour, 5.5)
         label = Box(box.right - room, y - pitch / 2, box.right, y + pitch / 2)
         page.write_in(label, line.end_label, page.style(size, line.colour, True))

@@ -11,6 +11,7 @@ from runin.report.cards.card_spec import CardSpec, HouseStyle, Kind
 from runin.report.cards.subject import Subject
 from runin.report.context import ReportContext
 from runin.report.report import reader_facts
+from runin.report.text.headline import starts_level
 
 
 class CardKind(NamedTuple):
@@ -43,7 +44,9 @@ def build_card(
     story = KINDS[spec.kind].story(Subject(context, spec, progress))
     setup, report = context.forecast.setup, context.report((), looks_back=spec.kind == "timeline")
     facts = dict(report.about)
-    if setup.scenario.goes_beyond_live_scores:
+    if starts_level(context.forecast):  # Any favourite would be due to sampling or to the venue.
+        story = story._replace(headline="Nothing is known of the teams yet, so all are rated alike")
+    elif setup.scenario.goes_beyond_live_scores:
         story = story._replace(headline=f"What-if: {story.headline}")
     elif context.forecast.season.in_play:
         story = story._replace(headline=f"Live: {story.headline}")

@@ -29,7 +29,6 @@ class Bar(NamedTuple):
     text: str
     length: float  # From 0 to 1.
     colour: Colour
-    strength: float = 1  # Of the colour.
 
 
 class Split(NamedTuple):

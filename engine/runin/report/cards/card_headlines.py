@@ -6,7 +6,7 @@ from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
 from runin.competition.rules import Zone
 from runin.grammar import MOST_LISTED, listed
 from runin.report.cards.subject import Subject
-from runin.report.text.headline import NECK_AND_NECK, starts_level
+from runin.report.text.headline import NECK_AND_NECK
 from runin.report.text.knockout_sentences import prize_phrase
 from runin.report.text.numbers import format_chance
 from runin.report.text.sentences import possessive
@@ -17,8 +17,6 @@ _MOST_NAMED = 3
 
 
 def race_headline(subject: Subject, zone: Zone) -> str:
-    if starts_level(subject.forecast):
-        return "Every team starts level"
     chances, aim = subject.chances(zone), prize(subject, zone)
     order = [subject.forecast.teams[each] for each in subject.forecast.order]
     order.sort(key=lambda team: -chances[team].value)

@@ -54,7 +54,7 @@ def race_story(subject: Subject) -> Story:
     best = max(_FAINT, *(value for _, value in figures.values()))
     bars = {
         team: Bar(
-            text, value / best, subject.colour(team), 0.4 if chances[team] == IMPOSSIBLE else 1
+            text, value / best, "edge" if chances[team] == IMPOSSIBLE else subject.colour(team)
         )
         for team, (text, value) in figures.items()
     }

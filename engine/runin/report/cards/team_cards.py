@@ -7,7 +7,7 @@ from math import ceil
 from runin.analysis.chance import CERTAIN, Chance
 from runin.analysis.clinching.proofs import proofs_of
 from runin.analysis.match_preview import fixture_chances
-from runin.analysis.zone_targets import proved_chances, usual_zone
+from runin.analysis.zone_targets import proved_chances, reach_chances, usual_zone
 from runin.competition.match import Fixture, Match
 from runin.competition.rules import Zone
 from runin.errors import InputError
@@ -20,6 +20,7 @@ from runin.report.knockout_rows import score_text
 from runin.report.projection import place_chances
 from runin.report.text.numbers import format_chance, points_text
 from runin.report.text.sentences import possessive
+from runin.simulation.forecast import Forecast
 
 _FAINT, _FEWEST_PLACES, _MOST_PLACES = 0.005, 5, 24
 # By whether there is a winner and whether it is the team: a real result, and a supposed one.
@@ -108,12 +109,7 @@ def _places(chances: Sequence[Chance], colour: str) -> cards.Uprights:
     shown = chances[start : max(end, start + _FEWEST_PLACES)]
     peak = max(chance.value for chance in shown)
     bars = [
-        cards.Bar(
-            format_chance(chance, 0) * (chance.value >= 0.01),
-            chance.value / peak,
-            colour,
-            1 if chance.value == peak else 0.7,
-        )
+        cards.Bar(format_chance(chance, 0) * (chance.value >= 0.01), chance.value / peak, colour)
         for chance in shown
     ]
     places = [ordinal(start + number + 1) for number in range(len(shown))]
@@ -146,14 +142,14 @@ def run_in_story(subject: Subject) -> Story:
     forecast, context = subject.forecast, subject.context
     pinned = _pinned(subject)
     uses = Counter(team for fixture in sorted(pinned) for team in fixture[:2])
-    team = subject.team
+    team, baseline = subject.team, context.baseline(subject.progress)
     if uses and not (subject.spec.teams or context.team):
-        team = max((forecast.teams[each] for each in forecast.order), key=uses.__getitem__)
+        team = max(sorted(uses), key=lambda each: (uses[each], *_stake(subject, baseline, each)))
     own = [match for match in forecast.season.matches if team in match.pair]
     matches = [match for match in own if match.fixture in pinned or not match.played]
     if not own:
         raise InputError(f"No match of {team} is known yet.")
-    baseline, index = context.baseline(subject.progress), forecast.teams.index(team)
+    index = forecast.teams.index(team)
     zone = subject.chosen_zone or usual_zone(baseline, index)
     figures = _zone_figures(subject, team, zone)
     headline, now = team_headline(subject, team, zone), subject.chances(zone)[team]
@@ -173,8 +169,16 @@ def run_in_story(subject: Subject) -> Story:
     if count < len(matches):
         subtitle += f": {count} of {len(matches)} matches"
     if uses[team] < count:
-        subtitle += ", with the chance of a win" + " where no result is supposed" * bool(uses[team])
+        subtitle += f", with the chance of {_win(matches)}"
     return Story(headline, subtitle, panels, subject.showing([team], zone))
+
+
+def _stake(subject: Subject, baseline: Forecast, team: str) -> tuple[float, float]:
+    """Return how far the what-ifs move the team's chance of its zone, and then its strength."""
+    index = baseline.teams.index(team)
+    zone = subject.chosen_zone or usual_zone(baseline, index)
+    move = reach_chances(subject.forecast, zone)[index] - reach_chances(baseline, zone)[index]
+    return abs(move), -baseline.mean_place[index]
 
 
 def _run_in_panels(
@@ -194,6 +198,10 @@ def _run_in_panels(
     halves = filter(None, [shown[:half], shown[half:]])
     lists: list[Panel] = [_fixtures(subject, team, each, "", half < len(shown)) for each in halves]
     return [[figures, *lists]] if subject.is_wide else [[figures], lists], len(kept)
+
+
+def _win(matches: Sequence[Match]) -> str:
+    return "a win" + " before any extra time" * any(match.knockout for match in matches)
 
 
 def _pinned(subject: Subject) -> set[Fixture]:
@@ -226,6 +234,6 @@ def _fixtures(
         *[Field(align="left")] * is_dated,
         Field(title, "left"),
         Field(),
-        Field("Chance of a win" * bool(title), "left"),
+        Field(f"Chance of {_win(matches)}" * bool(title), "left"),
     ]
     return Listing(fields, rows)

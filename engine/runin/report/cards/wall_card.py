@@ -14,6 +14,7 @@ from runin.report.cards.league_cards import table_columns
 from runin.report.cards.subject import Subject
 from runin.report.knockout_rows import score_text
 from runin.report.projection import ProjectedRow, projected_rows
+from runin.report.text.headline import starts_level
 from runin.report.text.numbers import format_chance
 
 _TALLEST_TABLE = 24  # With more rows than this, tables stand side by side.
@@ -35,7 +36,8 @@ def wall_story(subject: Subject) -> Story:
         for team in favourites
         if chances[team].value >= _FAINT
     )
-    subtitle = f"Chance of {goal(subject, aim)}: {figures}" if subject.doubt(aim) else ""
+    has_favourites = subject.doubt(aim) and not starts_level(forecast)
+    subtitle = f"Chance of {goal(subject, aim)}: {figures}" if has_favourites else ""
     most = max(sum(len(table.rows) for row in tables for table in row) // 2, _FEWEST_MATCHES)
     if most > _MOST_MATCHES or len(tables) > 2:
         most = min(most, _MATCHES_IF_CROWDED)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runin.report.colours import visible_on
+from runin.report.colours import fill_on, visible_on
 from runin.report.content import Bars, Chart, Colour, Grid, Layer, Line, Numbers, Points
 from runin.report.palette import ROLES
 
@@ -102,19 +102,27 @@ def end_labelled(layers: Sequence[Layer]) -> list[Line]:
 
 
 def visible_layers(layers: Sequence[Layer], background: str) -> list[Layer]:
-    """Darken or lighten the lines' and points' own colours where the background would hide them."""
+    """Darken or lighten the lines' own colours where the background would hide them."""
 
     def visible(colour: Colour) -> Colour:
         return colour if colour in ROLES else visible_on(colour, background)
 
     return [
-        replace(layer, colour=visible(layer.colour))
-        if isinstance(layer, Line)
-        else replace(layer, colours=list(map(visible, colour_of_each(layer.colours, layer.x))))
-        if isinstance(layer, Points)
-        else layer
+        replace(layer, colour=visible(layer.colour)) if isinstance(layer, Line) else layer
         for layer in layers
     ]
+
+
+def point_colours(points: Points, background: str) -> list[tuple[Colour, Colour]]:
+    """Return each point's fill and rim. Only a pale fill has a rim that can be seen."""
+
+    def pair(colour: Colour) -> tuple[Colour, Colour]:
+        if colour in ROLES:
+            return colour, background
+        fill, rim = fill_on(colour, background), visible_on(colour, background)
+        return fill, background if rim == fill else rim
+
+    return list(map(pair, colour_of_each(points.colours, points.x)))
 
 
 def is_heat_map(chart: Chart) -> bool:

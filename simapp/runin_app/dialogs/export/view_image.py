@@ -26,7 +26,7 @@ def view_image(view: QAbstractItemView, league: str, title: str, footer: str) ->
         image = QImage(whole * _SCALE, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(_SCALE)
         image.fill(theme.colour("paper"))
-        with QPainter(image) as painter:
+        with QPainter(image) as painter, theme.without_selection():
             painter.translate(_MARGIN, _MARGIN)
             write(painter, QRect(0, 0, size.width(), _LINE), league, tone="muted", kind="strong")
             write(painter, QRect(0, _LINE, size.width(), _HEAD - _LINE - 6), title, kind="headline")
