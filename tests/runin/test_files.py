@@ -1,6 +1,7 @@
 import errno
 import os
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -69,16 +70,23 @@ def test_a_source_is_replaced_only_by_its_own_download(tmp_path):
     assert path.read_text() == "new"
 
 
-@pytest.mark.skipif(os.name != "nt", reason="only Windows keeps an open file from being replaced")
-def test_a_file_that_another_program_holds_is_named_and_one_held_briefly_is_replaced(tmp_path):
+def test_a_file_that_another_program_holds_is_replaced_only_if_soon_let_go(tmp_path, monkeypatch):
+    def replace_as_windows_does(draft, target):
+        if not held.closed:
+            raise PermissionError
+        draft.rename(target)
+
+    if os.name != "nt":
+        monkeypatch.setattr(Path, "replace", replace_as_windows_does)
     path = tmp_path / "table.xlsx"
     path.write_text("old")
-    with path.open("rb"), pytest.raises(InputError, match="another program"), atomic_write(path):
-        pass
-    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
-    with atomic_write(path) as file:
-        file.write(b"new")
-        threading.Timer(0.03, path.open("rb").close).start()
+    with path.open("rb") as held:
+        with pytest.raises(InputError, match="another program"), atomic_write(path):
+            pass
+        assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+        with atomic_write(path) as file:
+            file.write(b"new")
+            threading.Timer(0.03, held.close).start()
     assert path.read_text() == "new"
 
 
