@@ -204,7 +204,7 @@ def _chosen_columns(subject: Subject, usual: Sequence[str]) -> Columns:
 
 
 def changes_story(subject: Subject) -> Story:
-    changes = subject.context.changes(subject.progress, subject.spec.since)
+    changes = subject.context.changes(subject.progress, subject.spec.since, with_parts=False)
     zone, teams = subject.chosen_zone, subject.chosen_teams(most := subject.by_shape(6, 9, 11))
     moves = [m for m in changes.moves if zone in (None, m.zone) and (m.team in teams or not teams)]
     moves = replace(changes, moves=moves).by_team()[:most]
