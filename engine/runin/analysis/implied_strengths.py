@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
-from scipy.optimize import brentq
-from scipy.special import ndtri
 
 from runin.analysis.zone_targets import title_zone
 from runin.arrays import FloatArray
@@ -135,6 +133,8 @@ def _without_margin(measure: Measure, implied: FloatArray, places: float) -> Tar
             f"{places:.0%} to share out. A plain number is read as decimal odds: write 25% for a "
             "chance."
         )
+    from scipy.optimize import brentq  # Slow to import, and few lists of figures need it.
+
     power = brentq(lambda power: np.nansum(implied**power) - room, 1e-6, 1e6)
     note = f"The {measure} figures came to {total:.0%}, and are brought to {room:.0%}."
     return Target(measure, implied**power, note)
@@ -164,6 +164,8 @@ def _misses(target: Target, forecast: Forecast) -> FloatArray:
         spread = np.sqrt((forecast.point_chances * deviations**2).sum(axis=1)).clip(0.5)
         excess = np.nan_to_num((asked - given).mean())  # Only a full list has one.
         return np.nan_to_num([(asked - given - excess) / spread, asked * 0 + 1])
+    from scipy.special import ndtri
+
     least = 0.5 / forecast.runs
     wanted, given = asked.clip(LONG_SHOT / 4, 1 - LONG_SHOT / 4), given.clip(least, 1 - least)
     miss = ndtri(wanted) - ndtri(given)

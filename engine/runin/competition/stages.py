@@ -1,7 +1,7 @@
 """The stages of a competition: tables and knockouts. docs/formats.md describes each key."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Annotated, Any, Literal, get_args
 
@@ -152,8 +152,12 @@ class KnockoutStage(
 
     def ties_from(self, round_index: int) -> list[Tie]:
         """List the ties of one of the `rounds`, and of all those after it."""
-        rounds = self.rounds[round_index:]
-        return [tie for tie in self._ties_to_final if tie.round in rounds]
+        return self._ties_from[round_index] if round_index < len(self.rounds) else []
+
+    @cached_property
+    def _ties_from(self) -> list[list[Tie]]:
+        later = (self.rounds[first:] for first in range(len(self.rounds)))
+        return [[tie for tie in self._ties_to_final if tie.round in rounds] for rounds in later]
 
     @cached_property
     def _ties_to_final(self) -> list[Tie]:
@@ -215,13 +219,21 @@ class KnockoutStage(
 
     def feeder_ties(self, tie: Tie) -> set[str]:
         """Name the ties whose winners or losers might play in this one."""
-        return {s.tie for s in self.sources_of(*tie.sides) if isinstance(s, WinnerOf | LoserOf)}
+        return set().union(*(_feeders(self, slot)[0] for slot in tie.sides))
 
     def feeder_groups(self, tie: Tie, group_count: int) -> set[int]:
         """Return the groups that must finish before the teams they send to this tie are known."""
         if any(isinstance(slot, Allocated) for slot in tie.sides):
             return set(range(group_count))
-        return {s.group for s in self.sources_of(*tie.sides) if isinstance(s, Place)}
+        return set().union(*(_feeders(self, slot)[1] for slot in tie.sides))
+
+
+@lru_cache(maxsize=1024)
+def _feeders(stage: KnockoutStage, slot: Slot) -> tuple[set[str], set[int]]:
+    """Return the ties and groups that might fill a slot, as a draw's are asked for many times."""
+    sources = list(stage.sources_of(slot))
+    ties = {source.tie for source in sources if isinstance(source, WinnerOf | LoserOf)}
+    return ties, {source.group for source in sources if isinstance(source, Place)}
 
 
 Stage = TableStage | KnockoutStage

@@ -8,7 +8,6 @@ from runin.competition.cutoff import LATEST
 from runin.grammar import counted
 from runin.progress import Progress
 from runin.project.authorship import has_source
-from runin.project.from_download import refreshed
 from runin.project.project import Project
 from runin.project.reload import Reloaded, read_again, reloaded
 from runin.project.source_files import with_moved_files
@@ -22,6 +21,8 @@ def newer_results(project: Project, path: Path | None, progress: Progress) -> Re
         return Reloaded(project, (NO_SOURCE,), ())
     latest = replace(with_moved_files(project, path), cut=LATEST)
     if project.origin.download:
+        from runin.project.from_download import refreshed  # It loads the network's libraries.
+
         outcome = refreshed(latest, progress)
     else:
         outcome = reloaded(latest, read_again(latest))

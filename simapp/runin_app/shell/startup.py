@@ -7,17 +7,20 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
+from pkgutil import walk_packages
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from runin.presets.rulebook import presets
 from runin.progress import Progress
 from runin.project.from_sources import open_sources
 from runin.project.project import Project
 from runin.readers.read_options import ReadOptions
-from runin_app import theme
+from runin_app import dialogs, theme
 from runin_app.actions import open_and_save
 from runin_app.shell.application import Application
 from runin_app.shell.crash_reporter import CrashReporter
@@ -89,7 +92,7 @@ def _apply_look(app: QApplication) -> None:
 
 
 def _warm_up_after_forecast(window: MainWindow) -> None:
-    """Import and build the other tabs while the user reads the first."""
+    """Build the other tabs, and import the dialogs, while the user reads the first tab."""
 
     def import_views(progress: Progress, publish: Callable[[str], None]) -> None:
         for title in TITLES:
@@ -97,6 +100,10 @@ def _warm_up_after_forecast(window: MainWindow) -> None:
             view_class(title)
             publish(title)
             time.sleep(WARM_UP_MS / 1000)  # The window gets its turns between one and the next.
+        for module in walk_packages(dialogs.__path__, f"{dialogs.__name__}."):
+            progress(0)
+            import_module(module.name)
+        presets()  # The rules editor lists every preset's title, so reads them all.
 
     def start() -> None:
         if window.document.forecaster.job.busy:

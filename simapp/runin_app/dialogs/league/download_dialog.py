@@ -80,7 +80,7 @@ class GetLeagueDialog(Form):
         self._window = window
         self._listed: list[Competition] = []
         self._waiting: tuple[Project, str] | None = None  # Out of date, and not yet opened.
-        self.search = QLineEdit(clearButtonEnabled=True)
+        self.search = QLineEdit()  # Qt takes 40 ms to find a clear button's icon.
         self.search.setAccessibleName("Search")
         self.search.setPlaceholderText("Type a league, a cup or a country")
         self.search.installEventFilter(self)

@@ -68,6 +68,7 @@ class TimelineView(View):
         self.setLayout(column(top, Rule(), (body, 1)))
 
         self.job.partly_ready.connect(self._accept)
+        self.job.ready.connect(self.invalidate)
         self.job.busy_changed.connect(self._show_progress)
         self.measure.chosen.connect(self._draw)
         self.chart.clicked.connect(self._rewind_to_nearest)
@@ -84,7 +85,9 @@ class TimelineView(View):
         document, forecast = self.document, self.document.forecast
         project = document.forecaster.answered
         assert forecast is not None
-        if project is not None and (forecast, document.proofs) != self._asked:
+        # Proofs that arrive meanwhile wait for the end, as a restart would stop the workers.
+        is_under_way = self.job.busy and self._asked and self._asked[0] is forecast
+        if project is not None and (forecast, document.proofs) != self._asked and not is_under_way:
             self._asked = forecast, document.proofs
             # A draft has few runs: the other rounds keep the project's, and stay remembered.
             runs = document.project.runs
