@@ -1,18 +1,16 @@
 """Times the window: launch, pin to repaint, dragging the cut-off, dialogs and the longest stalls.
 
-Run it on a display, or under xvfb-run: python -m tests.benchmarks.window [SOURCE... | LEAGUE]
-where LEAGUE is a key of LEAGUES, or world-cup. A stall is given by the clock and as the UI
-thread's CPU time, which a busy machine moves less.
+Run it on a display, or under xvfb-run: python -m tests.benchmarks.window [WHAT]. Alone, it times the
+launch. WHAT is some sources, a key of LEAGUES or a preset, after --pins to time only the
+pins. A stall is also given as the UI thread's CPU time, which a busy machine moves less.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from statistics import median
 
 import runin_app  # noqa: F401  Limits BLAS threads before numpy loads, as the app does.
 
@@ -23,7 +21,6 @@ LEAGUES = {
     "split": {"teams": 12, "rules": "scottish-premiership"},
     "history": {"teams": 20, "earlier_seasons": 20},
 }
-WORLD_CUP = "world-cup"
 EMPTY_PLOT = """
 import os, PySide6.QtWidgets as widgets, pyqtgraph
 app = widgets.QApplication([])
@@ -43,23 +40,33 @@ runin_app.cli.main()
 """
 
 
-def time_launch(repeats=7):
-    def seconds(code):
-        start = time.perf_counter()
-        subprocess.run([sys.executable, "-c", code], check=True)
-        return time.perf_counter() - start
+def time_launch(folder):
+    """A first start has no settings, and shows the welcome."""
+    from tests.benchmarks.timing import median_clock
 
-    pairs = [(seconds(DEMO_ON_SCREEN), seconds(EMPTY_PLOT)) for _ in range(repeats)]
-    ours, plot = map(median, zip(*pairs, strict=True))
-    print(f"Launch to the demo's forecast: {ours:.2f} s, {ours / plot:.2f}× an empty plot's")
+    def start(code, home):
+        environment = os.environ | {"RUNIN_HOME": str(folder / home)}
+        subprocess.run([sys.executable, "-c", code], check=True, env=environment)
+
+    start(DEMO_ON_SCREEN, "used")
+    first, later, plot = median_clock(
+        lambda n: start(DEMO_ON_SCREEN, str(n)),
+        lambda _: start(DEMO_ON_SCREEN, "used"),
+        lambda _: start(EMPTY_PLOT, "used"),
+    )
+    for what, ours in (("First launch", first), ("Later launch", later)):
+        print(f"{what} to the demo's forecast: {ours:.2f} s, {ours / plot:.2f}× an empty plot's")
 
 
 def write_league(name, folder):
     """As a project, and beside it 21 seasons of results to import."""
     from runin.project.project_file import save_project
-    from tests.benchmarks.leagues import invented
+    from tests.benchmarks.leagues import invented, invented_preset
 
-    save_project(invented(**LEAGUES[name]), folder / "league.runin")
+    if name in LEAGUES:
+        save_project(invented(**LEAGUES[name]), folder / "league.runin")
+    elif name != "demo" and not Path(name).exists():
+        save_project(invented_preset(name), folder / "league.runin")
     project = invented(**LEAGUES["history"])
     lines = [
         f"{match.date},{match.home},{match.away},{match.score[0]},{match.score[1]}"
@@ -69,15 +76,7 @@ def write_league(name, folder):
     (folder / "league.csv").write_text("\n".join(["Date,HomeTeam,AwayTeam,FTHG,FTAG", *lines]))
 
 
-def write_world_cup(folder):
-    """48 invented teams under the real rules, before the first match."""
-    from runin.project.project_file import save_project
-    from tests.runin_app.tabs.tournaments import world_cup
-
-    save_project(world_cup(), folder / "league.runin")
-
-
-def time_window(sources, folder):
+def time_window(sources, folder, only_pins):
     """Drives the app as it is really launched, from a timer inside its own event loop."""
     from PySide6.QtWidgets import QApplication
 
@@ -87,7 +86,7 @@ def time_window(sources, folder):
         from tests.benchmarks.window_tour import Tour
 
         window = next(w for w in QApplication.topLevelWidgets() if w.inherits("QMainWindow"))
-        Tour(window, folder).run()
+        Tour(window, folder).run(only_pins)
         sys.stdout.flush()
         os._exit(0)
 
@@ -95,17 +94,16 @@ def time_window(sources, folder):
     launch(sources)
 
 
-def main(sources, folder):
+def main(arguments, folder):
     os.environ["RUNIN_HOME"] = str(folder)
-    league = sources[0] if sources and sources[0] in (*LEAGUES, WORLD_CUP) else None
+    if not (sources := [each for each in arguments if each != "--pins"]):
+        time_launch(folder)
+        return
     # In another process, or this one would have imported what the app must import for itself.
     with ProcessPoolExecutor(1) as pool:
-        pool.submit(write_league, league if league in LEAGUES else "history", folder).result()
-        if league == WORLD_CUP:
-            pool.submit(write_world_cup, folder).result()
-    if not sources:
-        time_launch()
-    time_window([str(folder / "league.runin")] if league else sources, folder)
+        pool.submit(write_league, sources[0], folder).result()
+    league = folder / "league.runin"
+    time_window([str(league)] if league.exists() else sources, folder, "--pins" in arguments)
 
 
 if __name__ == "__main__":

@@ -8,10 +8,15 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from runin.competition.match import InPlay
 from runin.project.what_ifs import with_pin
 from runin_app.shell.tab_stack import TITLES
 
-ONLY_OPENED = ("rules.deduct", "rules.award", "league.get", "league.teams", "whatif.add")
+ONLY_OPENED = (
+    "rules.deduct", "rules.award", "league.get", "league.teams", "league.expect", "league.looks",
+    "league.next", "whatif.add", "whatif.wins", "file.update", "file.evidence", "export.print",
+)  # fmt: skip
+PINS = 5
 
 
 class Stopwatch:
@@ -24,6 +29,7 @@ class Stopwatch:
         self.pulse.start()
         self.last, self.last_cpu = time.perf_counter(), time.thread_time()
         self.stall = self.cpu = 0.0
+        self.stalls = []
 
     def beat(self):
         now, cpu = time.perf_counter(), time.thread_time()
@@ -43,14 +49,15 @@ class Stopwatch:
 
     def report(self, what):
         print(f"{what} (longest stall {1000 * self.stall:.0f} ms, {1000 * self.cpu:.0f} of CPU)")
+        self.stalls.append((self.stall, what))
         self.stall = self.cpu = 0.0
 
     def each(self, what, *steps, until=lambda: True):
         for step in steps:
             step()
-            self.pause(0.15)
+            self.pause(0.08)
             self.wait(until)
-        self.pause(0.1)
+        self.pause(0.05)
         self.report(what)
 
 
@@ -59,18 +66,24 @@ class Tour(Stopwatch):
         super().__init__()
         self.window, self.document, self.folder = window, window.document, folder
 
-    def run(self):
+    def run(self, only_pins):
         self.wait(lambda: self.document.forecast is not None)
         self.pause(0.1)
         self.stall = self.cpu = 0.0
-        self.pause(4)
+        self.pause(2.5)
         self.report("Proofs and imports after the launch")
-        if self.document.project.rules.title_knockout:
-            self.tournament()
-        self.tabs()
-        self.pins()
-        self.dialogs()
-        self.files()
+        if only_pins:
+            self.pins()
+        else:
+            if self.document.project.rules.title_knockout:
+                self.tournament()
+            self.tabs()
+            self.pins()
+            self.drags()
+            self.dialogs()
+            self.files()
+        worst = (f"{1000 * stall:.0f} ms ({what})" for stall, what in sorted(self.stalls)[:-4:-1])
+        print("Longest stalls:", "; ".join(worst))
 
     def tournament(self):
         view = self.window.current_view
@@ -80,12 +93,12 @@ class Tour(Stopwatch):
             self.each(f"Opening {page.title}", click)
             for way in [self.pin_directly] + [self.pin_in_bracket] * (page.kind == "bracket"):
                 what = way.__name__.replace("_", " ")
-                self.report(f"{page.title}: {what} to repaint {1000 * self.pin(way):.0f} ms")
+                self.report(f"{page.title}: {what} {self.pin(way)}")
 
     def tabs(self):
         for title in TITLES:
             view = self.window.show_view(title)
-            self.pause(1)
+            self.pause(0.5)
             self.report(f"Opening {title}")
             if title == "Matches":
                 self.each("Beside the fixtures", *clicks(view.side.pages, 1, 2, 0))
@@ -98,12 +111,23 @@ class Tour(Stopwatch):
 
     def pins(self):
         for title in TITLES[:-1]:
+            view = self.window.show_view(title)
+            self.wait(partial(is_idle, view))
+            self.stall = self.cpu = 0.0
+            ways = {"a pin": self.pin_directly, "a live score": self.go_live}
+            if title == "Timeline":
+                del ways["a live score"]
+            count = 3 if title == "Timeline" else PINS
+            figures = (f"{name} {self.pin(way, count)}" for name, way in ways.items())
+            self.report(f"{title}: {'; '.join(figures)}")
+
+    def drags(self):
+        for title in TITLES[:-1]:
             self.each(f"Back to {title}", partial(self.window.show_view, title))
-            self.report(f"{title}: pin to repaint {1000 * self.pin(self.pin_directly):.0f} ms")
             self.report(f"{title}: dragging the cut-off, {self.drag():.0f} answers a second")
         self.each("Back to Matches", partial(self.window.show_view, "Matches"))
         for way in (self.pin_by_key, self.pin_by_click):
-            self.report(f"Matches: {way.__name__.replace('_', ' ')} {1000 * self.pin(way):.0f} ms")
+            self.report(f"Matches: {way.__name__.replace('_', ' ')} {self.pin(way)}")
 
     def dialogs(self):
         self.each("Back to Season", partial(self.window.show_view, "Season"))
@@ -111,6 +135,8 @@ class Tour(Stopwatch):
             self.use_dialog(command)
         self.use_dialog("rules.edit", self.edit_rules)
         self.use_dialog("export.dialog", self.preview_exports)
+        self.use_dialog("export.share", self.preview_cards)
+        self.use_dialog("view.changes", self.compare_with_start)
         self.use_dialog("export.seasons", self.browse)
         self.use_dialog("league.new", self.type_teams)
         self.use_dialog("league.results", self.type_results)
@@ -120,10 +146,14 @@ class Tour(Stopwatch):
         self.undo_all()
         grid = self.window.show_view("Season").grid
         self.each("Copying a picture", partial(self.window.export_picture, grid, None, "copy"))
-        for command in ("model.settings", "help.guide"):
+        for command in ("model.settings", "help.guide", "view.ask"):
             self.each(f"Opening {command}", partial(self.window.run_command, command))
             shown = (each for each in QApplication.topLevelWidgets() if each.isVisible())
-            next(each for each in shown if each is not self.window).close()
+            panel = next(each for each in shown if each is not self.window)
+            if command == "view.ask":
+                links = (link for link in panel.example_links if link.isVisible())
+                self.each("Asking each example", *(link.click for link in links))
+            panel.close()
 
     def files(self):
         QFileDialog.getSaveFileName = lambda *_: (str(self.folder / "saved"), "")
@@ -137,7 +167,7 @@ class Tour(Stopwatch):
     def use_dialog(self, command, use=lambda dialog: None):
         def finish():
             dialog = QApplication.activeModalWidget()
-            self.pause(1)
+            self.pause(0.4)
             self.report(f"Opening {command}")
             use(dialog)
             dialog.done(0)
@@ -146,8 +176,9 @@ class Tour(Stopwatch):
             is_open = hasattr(QApplication.activeModalWidget(), "ask")
             finish() if is_open else QTimer.singleShot(50, when_open)
 
-        QTimer.singleShot(50, when_open)
-        self.window.run_command(command)
+        if self.window.menus.commands[command].enabled(self.document):
+            QTimer.singleShot(50, when_open)
+            self.window.run_command(command)
         self.pause(0.1)
 
     def edit_rules(self, editor):
@@ -158,6 +189,22 @@ class Tour(Stopwatch):
         rows = [n for n in range(dialog.what.count()) if dialog.what.item(n).flags()]
         steps = (partial(dialog.what.setCurrentRow, row) for row in rows)
         self.each("Previewing every export", *steps, until=lambda: not dialog.preview.job.busy)
+
+    def preview_cards(self, dialog):
+        def choose(index):
+            dialog.kind.setCurrentIndex(index)
+            dialog.kind.activated.emit(index)
+
+        steps = (partial(choose, index) for index in range(dialog.kind.count()))
+        self.each("Previewing every card", *steps, until=partial(is_idle, dialog))
+
+    def compare_with_start(self, dialog):
+        def choose(index):
+            dialog.since.setCurrentIndex(index)
+            dialog.since.activated.emit(index)
+
+        steps = (partial(choose, index) for index in (max(dialog.since.count() - 2, 0), 0))
+        self.each("Changes since the start", *steps, until=partial(is_idle, self.document.tracker))
 
     def write_reports(self, dialog):
         for title, kind, index in (
@@ -183,6 +230,9 @@ class Tour(Stopwatch):
     def pin_directly(self, fixture):
         self.document.edit("Pin", with_pin(self.document.project, fixture, "home"))
 
+    def go_live(self, fixture):
+        self.document.edit("Score", with_pin(self.document.project, fixture, InPlay((1, 0), 60)))
+
     def pin_by_key(self, fixture):
         fixtures = self.window.current_view.fixtures
         fixtures.go_to(fixtures.number_of(fixture))
@@ -203,21 +253,33 @@ class Tour(Stopwatch):
         spot = next(spot for spot in middle if spot.team not in pinned)
         QTest.mouseClick(bracket.viewport(), Qt.MouseButton.LeftButton, pos=spot.area.center())
 
-    def pin(self, way):
-        times, document = [], self.document
-        job = getattr(self.window.current_view, "job", None)  # Team and Timeline have more to do.
-        for match in document.forecast.season.remaining[:9]:
-            start = time.perf_counter()
+    def pin(self, way, count=PINS):
+        """Time pins to the repaint, and to the last answer of a tab that has more to work out."""
+        times, document, view = [], self.document, self.window.current_view
+
+        def is_drawn():  # This round's matches and table come from its own job.
+            shown = getattr(view, "report", None)
+            return document.forecaster.is_settled and (
+                not shown or shown.forecast is document.forecast
+            )
+
+        for match in document.forecast.season.remaining[:count]:
+            start, own = time.perf_counter(), []
             way(match.fixture)
             assert not document.forecaster.is_settled
-            self.wait(lambda: document.forecaster.is_settled and not (job and job.busy))
-            self.wait(lambda: True)  # The repaint comes before the next beat.
-            times.append(time.perf_counter() - start)
-            self.pause(0.1)
+            for condition in (is_drawn, partial(is_idle, view)):
+                self.wait(condition)
+                self.wait(lambda: True)  # The repaint comes before the next beat.
+                own.append(time.perf_counter() - start)
+            times.append(own)
+            self.pause(0.05)
         self.undo_all()
-        return median(times)
+        drawn, whole = (1000 * median(each) for each in zip(*times, strict=True))
+        if view.accessibleName() == "Timeline":
+            return f"{whole:.0f} ms to every round"
+        return f"{drawn:.0f} ms" + f", {whole:.0f} to every answer" * hasattr(view, "job")
 
-    def drag(self, seconds=2):
+    def drag(self, seconds=1):
         slider, answers = self.window.header.cut_off.slider, []
         link = self.document.forecast_changed.connect(lambda: answers.append(1))
         slider.setSliderDown(True)
@@ -237,6 +299,10 @@ class Tour(Stopwatch):
             self.document.undo()
             self.wait(lambda: True)
         self.wait(lambda: self.document.forecaster.is_settled)
+
+
+def is_idle(owner):
+    return not (hasattr(owner, "job") and owner.job.busy)
 
 
 def clicks(segmented, *indices):
