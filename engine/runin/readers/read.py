@@ -92,12 +92,12 @@ def read_files(
     tables, parts, internationals = read_parts(files, options, log, part_of(progress, 0, 2))
     if not (parts or internationals):
         raise InputError(f"{files[0].name} has headings but no matches.")
+    options = with_remembered(options) if saved_aliases else options
     choice = _choice(parts, internationals, options, log)
     *earlier, latest = choice.seasons
     if objection := objection_to_season(latest.entries, earlier[-1].entries if earlier else ()):
         raise InputError(f"{latest.entries[0].source}: {objection}.")
     earlier = [part for part in earlier if _is_usable_history(part, log)]
-    options = with_remembered(options) if saved_aliases else options
     confirmed = unify_names([part.entries for part in (*earlier, latest)], options, log)
     progress(0.9)
     rows = {part: _earlier_matches(part, log) for part in earlier}

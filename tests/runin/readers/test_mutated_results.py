@@ -229,3 +229,17 @@ def test_a_fault_that_would_spread_to_other_rows_is_refused(text, said, tmp_path
 def test_a_cell_outside_a_row_starts_one(tmp_path):
     page = "<table><td>Home<td>Score<td>Away</tr><td>Ely<td>2-1<td>Rye</tr><td>Rye<td><td>Ely"
     assert [m.score for m in read(tmp_path, page).season.matches] == [(2, 1), None]
+
+
+def test_repeated_headings_are_not_taken_for_the_only_score(tmp_path):
+    lines = [HEAD, "2025-08-09,Ashby,Brill,", HEAD, SECOND]
+    assert len(read(tmp_path, "\n".join(lines)).season.remaining) == 2
+
+
+@pytest.mark.parametrize(("spelling", "same"), [("Mazatlan", ()), ("M", (("M", "Mazatlan FC"),))])
+def test_a_second_spelling_does_not_run_two_tournaments_together(data, tmp_path, spelling, same):
+    original, file = data / "shapes/mx.1_2023-24.csv", tmp_path / "mx.csv"
+    file.write_text(original.read_text("utf-8").replace("Mazatlan FC", spelling, 1), "utf-8")
+    right = read_sources([original], ReadOptions()).season
+    found = read_sources([file], ReadOptions(same_clubs=same)).season
+    assert (found.label, len(found.matches)) == ("2023-24 Clausura", len(right.matches))

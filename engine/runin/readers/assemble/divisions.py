@@ -44,7 +44,7 @@ def choose(parts: list[Part], options: ReadOptions, log: ReadLog) -> ChosenSeaso
     parts = [
         each for part in join_parts(parts) for each in divisions_of(part, options.division or "")
     ]
-    parts = [each for part in parts for each in tournaments_of(part)]
+    parts = [each for part in parts for each in tournaments_of(part, options.same_clubs)]
     names = _division_names(parts)
     offered = tuple(dict.fromkeys(names[part] for part in parts if names[part]))
     candidates = parts

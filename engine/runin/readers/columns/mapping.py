@@ -69,7 +69,8 @@ class ColumnLayout(NamedTuple):
 
 def find_layout(grid: Grid, chosen: Sequence[Column]) -> ColumnLayout:
     start, headings = (1, list(grid.rows[0])) if grid.keyed else find_headings(grid.rows)
-    sample = ColumnSample(grid.rows[start:])
+    repeated = grid.rows[start - 1] if start else None
+    sample = ColumnSample([row for row in grid.rows[start:] if row != repeated])
     headings = lined_up(headings, sample)
     width = max(len(headings), max(map(len, sample.rows), default=0))
     headings += [""] * (width - len(headings))
