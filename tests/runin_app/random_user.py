@@ -1,9 +1,11 @@
 """Someone who clicks and types at random in the real window."""
 
 import random
+from itertools import count
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QDesktopServices, QPdfWriter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -22,32 +24,63 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from runin.analysis.clinching.proofs import proofs_of
+from runin.analysis.events.event_chance import event_chance
+from runin.competition.scenario import Scenario
 from runin.project.project_file import load_project
+from runin.report.text.event_sentences import answer_sentence
+from runin.simulation.run import simulate
 from runin_app.charts.plot import Plot
+from runin_app.dialogs.ask.ask_dialog import AskDialog
+from runin_app.dialogs.export import print_dialog
+from runin_app.dialogs.export.card_dialog import CardDialog
+from runin_app.dialogs.export.routine_tick import RoutineTick
 from runin_app.dialogs.league.results_sheet import ResultsSheet
 from runin_app.dialogs.league.teams_dialog import TeamsDialog
 from runin_app.shell.season_slider import SeasonSlider
 from runin_app.shell.tab_stack import TITLES
+from runin_app.shell.window import MainWindow
+from runin_app.state.document import Document
+from tests.runin.project.small import write_results
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 ARROWS = (Key.Key_Up, Key.Key_Down, Key.Key_Down, Key.Key_Left, Key.Key_Right)
 KEYS = (*ARROWS, Key.Key_PageDown, Key.Key_Home, Key.Key_End, Key.Key_Delete, Key.Key_Space)
 TYPED = ("h", "d", "a", "u", "n", "21\r", "0-0\r", "1-9\r", "3-\r", "4")
+LIVE = ("1-0 60'", "0-0 HT", "2-2r 90+3", "0-3 1", "1-1 105", "1-1 pens", "1-0 130", "4-4")
 NAMES = ("Ashby", "Brill", "<b>A & B</b>", "", "  ", "3", "0, 50", "x" * 90)
 TEXT_BOXES = (QLineEdit, QPlainTextEdit)
 POINTED_AT = (QAbstractItemView, QTabBar, Plot, SeasonSlider)
 CONTROLS = (QAbstractButton, QComboBox, QAbstractSpinBox, *TEXT_BOXES, *POINTED_AT)
 NEVER = ("league.get", "league.refresh", "file.quit", "theme.system")  # No network; no end.
 OFTEN = ("edit.undo", "edit.undo", "edit.redo", "rules.", "league.results", "league.teams", "cut.")
-RUNS = 600
+WEEKLY = ("export.share", "export.share", "view.changes", "league.next", "file.add_evidence")
+RUNS, WAIT = 600, 120_000
+
+
+def open_window(project, path=None):
+    window = MainWindow(Document(project, path=path))
+    window.resize(1366, 700)
+    window.show()
+    window.activateWindow()
+    return window
+
+
+def check_answer(dialog, project):
+    if dialog.answer is not None:
+        fresh = simulate(project.setup())
+        answer = event_chance(dialog.question, fresh, lambda: proofs_of(fresh))
+        assert dialog.sentence.text() == answer_sentence(answer, fresh.setup)
 
 
 class User:
-    def __init__(self, sources, folder, monkeypatch, seed):
+    def __init__(self, sources, folder, monkeypatch, qtbot, seed):
         self.sources, self.folder, self.random = [*map(str, sources)], folder, random.Random(seed)
         self.pick, self.window = self.random.choice, None
         self.diary = []  # What was done, for the report of a failure.
-        self.has_stopped = False
+        self.has_stopped, self.qtbot = False, qtbot
+        self.rounds = count(4)  # Those played in weekly.csv, which the sources start with three of.
+        self.theirs = {}  # The scenario that another window saved in each file, unseen by this one.
         wait = QDialog.exec
         # A progress dialog is left to finish: giving up would make the run depend on timing.
         monkeypatch.setattr(
@@ -57,6 +90,9 @@ class User:
         )
         monkeypatch.setattr(QMessageBox, "exec", lambda box: self.answer(box))
         monkeypatch.setattr(QColorDialog, "getColor", lambda colour, *_: colour.darker())
+        monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
+        paper = str(folder / "printed.pdf")
+        monkeypatch.setattr(print_dialog, "choose_printer", lambda *_: QPdfWriter(paper))
         monkeypatch.setattr(QFileDialog, "getSaveFileName", self.name_a_file)
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (self.a_source(), ""))
         monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([self.a_source()], ""))
@@ -64,16 +100,40 @@ class User:
     def act(self):
         weights = {self.command: 8, self.use_tab: 8, self.change_tab: 4, self.pin: 3, self.drag: 2}
         weights |= {self.open: 1.5, self.change_model: 1, self.save: 0.5, self.resize: 0.5}
-        weights |= {self.organise: 2}
+        weights |= {self.organise: 2, self.go_live: 3, self.ask: 1, self.weekly_command: 2}
+        weights |= {self.take_in_a_round: 1.5, self.work_in_another_window: 1, self.undo_all: 1}
         action = self.random.choices(list(weights), list(weights.values()))[0]
         self.diary.append(action.__name__)
+        document, steps = self.window.document, len(self.diary)
+        before, history = document.project, document._done
+        depth = len(history)
         action()
         for stray in (QApplication.activePopupWidget(), *self.window.findChildren(QDialog)):
             if stray is not None:
                 stray.close()
-        document = self.window.document
+        is_new = action != self.undo_all and "edit.redo" not in self.diary[steps:]
+        if is_new and document._done is history and len(history) > depth:
+            self.check_undo(before, len(history) - depth)
+        self.check_their_work(has_agreed="> Replace" in self.diary[steps:])
         if document.project.runs > RUNS:  # Like any edit, this abandons the forecast under way.
             document.edit("Fewer runs", replace(document.project, runs=RUNS))
+
+    def check_undo(self, before, steps):
+        document = self.window.document
+        after = document.project
+        if self.random.random() < 0.3:  # Not always, as it starts the forecast again.
+            for move, expected in ((document.undo, before), (document.redo, after)):
+                for _ in range(steps):
+                    move()
+                assert document.project == expected
+
+    def check_their_work(self, has_agreed):
+        for path, scenario in [*self.theirs.items()]:
+            is_seen = any(each.name == scenario for each in self.window.document.project.scenarios)
+            if has_agreed or is_seen:
+                del self.theirs[path]
+            else:
+                assert scenario in [each.name for each in load_project(path).scenarios]
 
     def command(self):
         actions = self.window.menus.actions
@@ -87,6 +147,81 @@ class User:
 
     def organise(self):
         self.window.menus.actions[self.pick(["league.results", "league.teams"])].trigger()
+
+    def run(self, name):
+        self.diary.append(name)
+        self.window.menus.actions[name].trigger()
+
+    def settle(self):
+        forecaster = self.window.document.forecaster
+        self.qtbot.waitUntil(
+            lambda: forecaster.is_settled or bool(forecaster.problem), timeout=WAIT
+        )
+
+    def weekly_command(self):
+        self.settle()
+        self.run(self.pick(WEEKLY))
+
+    def go_live(self):
+        self.change_tab(title := self.pick(["This round", "Matches"]))
+        self.settle()
+        self.qtbot.wait(50)
+        view = self.window.current_view
+        matches = view.fixtures if title == "Matches" else view.matches
+        for _ in range(2 * matches.isVisible()):
+            matches.setFocus()
+            self.diary.append(typed := self.pick(LIVE))
+            for key in (Key.Key_Down, *typed, Key.Key_Return, Key.Key_Escape):
+                QTest.keyClick(matches.focusWidget() or matches, key)
+
+    def ask(self):
+        """Build a question, and go on working with it open."""
+        self.settle()
+        self.run("view.ask")
+        if (dialog := self.window.findChild(AskDialog)) is not None:
+            for _ in range(5):
+                self.use_one_of(dialog)
+            self.pick([self.go_live, self.drag, self.open, self.organise, self.undo_all])()
+            self.settle()
+            if dialog.isVisible():
+                self.qtbot.waitUntil(lambda: not dialog.job.busy, timeout=WAIT)
+                check_answer(dialog, self.window.document.project)
+
+    def take_in_a_round(self):
+        weekly = write_results(self.folder / "weekly.csv", next(self.rounds) % 11)
+        if str(weekly) not in self.window.document.project.origin.files:
+            self.window.open_sources([str(weekly.with_suffix(".runin"))])
+        self.run(self.pick(["file.reload", "file.update"]))
+        self.settle()
+        self.run("view.changes")
+
+    def work_in_another_window(self):
+        """Save a scenario from a second window on this project, and then save in the first."""
+        if self.window.document.path is None:
+            self.save()
+        if (path := self.window.document.path) is None:
+            return
+        other = open_window(project := load_project(path), path)
+        scenario = Scenario(f"Theirs {len(self.diary)}")
+        other.document.edit("Theirs", replace(project, scenarios=(*project.scenarios, scenario)))
+        other.menus.actions["file.save"].trigger()
+        self.theirs[path] = scenario.name
+        assert other.close()
+        other.deleteLater()
+        # Real windows are separate processes. Here, closing one has stopped the other's jobs.
+        self.window.document.forecaster.request(self.window.document.project)
+        self.has_stopped = True
+        self.window.activateWindow()
+        self.pick([self.save, self.save, self.go_live, lambda: self.run("file.update")])()
+
+    def undo_all(self):
+        document = self.window.document
+        latest, first = document.project, document._done[0].project
+        steps = len(document._done) - 1
+        for name, expected in (("edit.undo", first), ("edit.redo", latest)):
+            for _ in range(steps):
+                self.window.menus.actions[name].trigger()
+            assert document.project == expected
 
     def use_tab(self):
         for _ in range(3):
@@ -120,9 +255,9 @@ class User:
             self.use_one_of(QApplication.activePopupWidget())
 
     def save(self):
-        self.window.menus.actions["file.save"].trigger()
-        document = self.window.document
-        if document.path is not None:  # Else the user would not replace a file.
+        steps, document = len(self.diary), self.window.document
+        self.run("file.save")
+        if document.path is not None and "> Cancel" not in self.diary[steps:]:
             assert load_project(document.path) == document.project and not document.is_dirty
             self.sources.append(str(document.path))
 
@@ -141,6 +276,8 @@ class User:
             self.use(dialog.teams)
             dialog.name.setText(f"{self.pick(NAMES)} {self.random.randint(1, 99)}")
             self.use(self.pick([dialog.rename_button, dialog.withdraw_button]))
+        elif isinstance(dialog, CardDialog):
+            dialog.findChild(RoutineTick).setChecked(True)
         for name in ("preset", "grid", "name"):  # The controls that these dialogs are for.
             if isinstance(control := getattr(dialog, name, None), CONTROLS):
                 self.use(control)
@@ -159,7 +296,9 @@ class User:
         self.diary.append(box.text())
         assert "would not open again" not in box.text()
         if buttons := box.buttons():
-            self.pick([each for each in buttons if each.text() != "Cancel"] * 4 + buttons).click()
+            chosen = self.pick([each for each in buttons if each.text() != "Cancel"] * 4 + buttons)
+            self.diary.append(f"> {chosen.text()}")
+            chosen.click()
 
     def use_one_of(self, parent):
         usable = [

@@ -21,22 +21,24 @@ from runin.presets.rulebook import find_rules
 from runin.progress import Cancelled
 from runin.project.from_sources import open_sources
 from runin.project.project_file import save_project
+from runin.project.saved_export import SavedExport
+from runin.report.cards.card_spec import CardSpec
 from runin.simulation.forecast import Forecast
 from runin_app import theme
 from runin_app.shell.crash_reporter import forget_last_error
 from runin_app.shell.tab_stack import TITLES
-from runin_app.shell.window import MainWindow
-from runin_app.state.document import Document
-from tests.runin_app.random_user import RUNS, User
+from tests.runin.project.small import cup, write_results
+from tests.runin.project.small import tournament as youth_tournament
+from tests.runin_app.random_user import RUNS, User, open_window
 from tests.runin_app.screens import assert_fresh
 from tests.runin_app.tabs.tournaments import tournament
 
 IS_LONG = "RUNIN_RANDOM_STEPS" in os.environ
-STEPS = int(os.environ.get("RUNIN_RANDOM_STEPS", 120))
-SEEDS = os.environ.get("RUNIN_RANDOM_SEEDS", "1").split()
+STEPS = int(os.environ.get("RUNIN_RANDOM_STEPS", 90))
+SEEDS = os.environ.get("RUNIN_RANDOM_SEEDS", "1 2").split()
 CHECK_EVERY, CLOSE_EVERY = (50, 3000) if IS_LONG else (10, 80)
 MOST_FORECASTS = 12  # Each tab may still hold the last that it drew.
-MOST_WIDGETS = 900  # About 630 with every page built.
+MOST_WIDGETS = 1400  # About 1,000 with every page built and a question open.
 
 
 @pytest.fixture
@@ -58,21 +60,22 @@ def sources(request, cases, tmp_path):
         rules = find_rules(name, league.season)
         save_project(replace(league, rules=rules, runs=RUNS), tmp_path / f"{name}.runin")
     for groups, played in ((2, 6), (3, 19)):
-        cup = replace(tournament(groups), cut=Cutoff(played=played), runs=RUNS)
-        save_project(cup, tmp_path / f"{groups}-groups.runin")
+        finals = replace(tournament(groups), cut=Cutoff(played=played), runs=RUNS)
+        save_project(finals, tmp_path / f"{groups}-groups.runin")
+    weekly = open_sources([str(write_results(tmp_path / "weekly.csv", 3))])
+    exports = SavedExport("race.png", "card", card=CardSpec("race")), SavedExport("all.md")
+    made = {
+        "weekly": replace(weekly, exports=exports),
+        "two-legs": youth_tournament(series="two_legs"),
+        "cup": cup(),
+    }
+    for name, each in made.items():
+        save_project(replace(each, runs=RUNS), tmp_path / f"{name}.runin")
     found = ["demo", *sorted(cases.iterdir()), *sorted(tmp_path.iterdir()), tmp_path / "gone.csv"]
     if IS_LONG:
         data = request.getfixturevalue("data")
         found += sorted([*data.glob("tables/*[0-9].*"), *data.glob("formats/*")])
     return found
-
-
-def open_window(project):
-    window = MainWindow(Document(replace(project, runs=RUNS)))
-    window.resize(1366, 700)
-    window.show()
-    window.activateWindow()
-    return window
 
 
 def close_mid_run(window):
@@ -122,7 +125,8 @@ def test_every_tab_always_equals_a_fresh_forecast(
     theme.apply("light")
     tidy()
     held, widgets_before, threads = forecasts_held(), widgets(), set(threading.enumerate())
-    user = User(sources, tmp_path, monkeypatch, int(seed))
+    user = User(sources, tmp_path, monkeypatch, qtbot, int(seed))
+    project = replace(project, runs=RUNS)
     user.window = open_window(project)
     try:
         for step in range(1, STEPS + 1):
