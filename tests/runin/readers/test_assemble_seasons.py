@@ -291,6 +291,14 @@ def test_an_undated_list_of_a_split_leagues_remaining_fixtures(tmp_path, played,
     )
 
 
+@pytest.mark.parametrize("meetings", [3, 4])
+@pytest.mark.parametrize("played", [15, 21, 27])
+def test_an_undated_list_of_what_is_left_loses_no_cycle(tmp_path, meetings, played):
+    season = invented(meetings=meetings)
+    fixtures = lines(season[played:], "{h},{a}", "Home,Away")
+    assert len(read(tmp_path, lines(season[:played]), fixtures).season.matches) == 15 * meetings
+
+
 @pytest.mark.parametrize("rows", [slice(9, 18), slice(40, 41), slice(100, None)])
 def test_an_old_undated_list_adds_no_third_meeting(tmp_path, rows):
     season = invented(teams=BIG)

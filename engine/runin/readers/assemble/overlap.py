@@ -15,6 +15,7 @@ from runin.competition.season import in_playing_order
 LISTED_SHARE = 0.8  # A list has at least this share of the results since it was saved.
 IN_A_RUN = 0.7  # This share of repeated results must be consecutive. By chance, under half are.
 LENGTH_COST = 0.5  # Of two schedules about as regular, the shorter is believed.
+ORDER_COST = 0.3  # A list in playing order begins with the results that it repeats.
 MOST_SINCE = 150  # A list older than this many results is tried only whole, to save time.
 
 Sides = tuple[str, str]
@@ -25,14 +26,19 @@ def already_played(listed: Sequence[Match], results: Iterable[Match]) -> Counter
     results = in_playing_order(results)
     if _starts_after(listed, results):
         return Counter()
-    own = Counter((match.home, match.away) for match in listed)
+    rows = [(match.home, match.away) for match in listed]
+    own = Counter(rows)
     played = [(match.home, match.away) for match in results]
     both = own + Counter(played)
+    first_round = rows[: len({*chain.from_iterable(both)}) // 2]
+    opening = Counter(() if rows == sorted(rows) else first_round)
 
     def cost(reading: tuple[Counter[Sides], float]) -> float:
         overlap, unlisted = reading
         schedule = both - overlap
-        return _irregularity(schedule) + unlisted + LENGTH_COST * math.log(schedule.total())
+        is_out_of_order = bool(overlap and opening and not overlap & opening)
+        length = LENGTH_COST * math.log(schedule.total())
+        return _irregularity(schedule) + unlisted + length + ORDER_COST * is_out_of_order
 
     return min(_overlaps(own, played), key=cost)[0]
 
