@@ -54,7 +54,9 @@ def evidence_from(
             name = competition_of(part) or without_years(part.sheet) or part.file
             seasons.append(season_of(part.label, matches, name or part.division))
     seasons = named_alike(own, seasons, options)
-    priced = _index(m for each in seasons for m in each.matches if m.odds and m.status == "normal")
+    ours = {team for season in own for team in season.teams}
+    listed = (match for each in seasons for match in each.matches if match.home in ours)
+    priced = _index(match for match in listed if match.odds and match.status == "normal")
     evidence = distinct_results(seasons, own)
     results = sum(len(season.results) for season in seasons)
     if repeats := results - sum(len(season.matches) for season in evidence):

@@ -30,6 +30,7 @@ class Club(NamedTuple):
     countries: frozenset[str]  # The codes that its country goes by.
 
 
+@lru_cache(maxsize=65536)
 def club_key(name: str) -> str:
     """Return the key shared by a club's spellings, such as "Man Utd" and "Manchester United"."""
     club = listed_club(name)

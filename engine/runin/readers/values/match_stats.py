@@ -1,6 +1,9 @@
 """Read match statistics and odds. An unreadable figure is dropped, and its match is kept."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import starmap
+from operator import itemgetter
 from typing import Any
 
 from runin.readers.columns.mapping import ColumnLayout
@@ -34,7 +37,7 @@ def match_statistics(
                 f"a figure under {layout.name(home)} or {layout.name(away)} cannot be read, so "
                 "the result is used without it.",
             )
-    books = [[_best_book(row, each) if each else None for row in rows] for each in layout.odds]
+    books = [_best_books(rows, markets) for markets in layout.odds]
     unread = (
         entry
         for entry, row, book in zip(entries, rows, books[0], strict=True)
@@ -67,5 +70,10 @@ def _xg(cell: str) -> float | None:
     return number if number is not None and 0 <= number <= MOST_XG else None
 
 
-def _best_book(row: Sequence[str], markets: Sequence[Market]) -> tuple[float, ...] | None:
-    return next(filter(None, (book_of([row[index] for index in each]) for each in markets)), None)
+def _best_books(rows: Rows, markets: Sequence[Market]) -> list[tuple[float, ...] | None]:
+    """Return each row's odds in the first market that it has readable ones for."""
+    books: list[tuple[float, ...] | None] = [None] * len(rows)
+    read = cache(book_of)
+    for cells_of in starmap(itemgetter, markets):
+        books = [book or read(cells_of(row)) for book, row in zip(books, rows, strict=True)]
+    return books
