@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import cache, partial
-from typing import NamedTuple, Protocol, Self, TypeVar
+from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from runin.competition.zones import zones_for
 from runin.progress import THREADS, Progress, no_progress, part_of
 from runin.simulation.forecast import Forecast
 from runin.simulation.forecast_counts import counts_of
-from runin.simulation.plan import Plan, plan_for
+from runin.simulation.plan import plan_for
 from runin.simulation.play_batch import play_batch
 from runin.simulation.random_streams import RandomStreams
 from runin.simulation.setup import Setup
@@ -32,9 +32,33 @@ class _Addable(Protocol):
 Counts = TypeVar("Counts", bound=_Addable)
 
 
-class _Batch(NamedTuple):
-    streams: RandomStreams
-    size: int
+class _Player:
+    """Plays any of a setup's batches, by its number."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._plan, self._seed = plan_for(setup), setup.seed
+        self._starts = range(0, setup.runs, _batch_size(setup))
+        self.batch_count = len(self._starts)
+
+    def play(
+        self,
+        number: int,
+        progress: Progress,
+        reuse: SimulatedSeasons | None = None,
+        threads: int = THREADS,
+    ) -> SimulatedSeasons:
+        _raise_mmap_threshold()
+        progress(0)
+        size = min(self._starts.step, self._starts.stop - self._starts[number])
+        streams = RandomStreams(self._seed, number)
+        return play_batch(
+            self._plan, streams, size, progress=progress, threads=threads, reuse=reuse
+        )
+
+    def count(
+        self, count: Callable[[SimulatedSeasons], Counts], number: int, progress: Progress
+    ) -> Counts:
+        return count(self.play(number, progress, threads=1))  # Workers have the other cores.
 
 
 def simulate(
@@ -77,14 +101,14 @@ def add_up_batches(
     A long run uses every core, so `count` and its results must be picklable. `first` is the first
     batch, if it has been played.
     """
-    plan, due = plan_for(setup), _batches_of(setup)
-    start = time.thread_time()
-    first = first or _play(plan, due[0], part_of(progress, 0, len(due)), THREADS, reuse)
+    player, start = _Player(setup), time.thread_time()
+    due = player.batch_count
+    first = first or player.play(0, part_of(progress, 0, due), reuse)
     total = count(first)
     further = share_out(
-        partial(_play_and_count, count, plan),
-        due[1:],
-        lambda share: progress((1 + share * (len(due) - 1)) / len(due)),
+        partial(player.count, count),
+        range(1, due),
+        lambda share: progress((1 + share * (due - 1)) / due),
         seconds_each=time.thread_time() - start,
     )
     with closing(further):
@@ -97,29 +121,10 @@ def batches(
     setup: Setup, progress: Progress = no_progress, reuse: SimulatedSeasons | None = None
 ) -> Iterator[SimulatedSeasons]:
     """Yield the setup's simulated seasons a batch at a time, so that memory stays bounded."""
-    plan, due = plan_for(setup), _batches_of(setup)
-    for batch in due:
-        report = part_of(progress, batch.streams.batch, len(due))
-        yield _play(plan, batch, report, THREADS, reuse)
+    player = _Player(setup)
+    for number in range(player.batch_count):
+        yield player.play(number, part_of(progress, number, player.batch_count), reuse)
     progress(1)
-
-
-def _play_and_count(
-    count: Callable[[SimulatedSeasons], Counts], plan: Plan, batch: _Batch, progress: Progress
-) -> Counts:
-    return count(_play(plan, batch, progress, 1, None))
-
-
-def _play(
-    plan: Plan,
-    batch: _Batch,
-    progress: Progress,
-    threads: int,
-    reuse: SimulatedSeasons | None,
-) -> SimulatedSeasons:
-    _raise_mmap_threshold()
-    progress(0)
-    return play_batch(plan, *batch, progress=progress, threads=threads, reuse=reuse)
 
 
 @cache
@@ -128,12 +133,8 @@ def _raise_mmap_threshold() -> None:
     np.empty(32_000_000, np.uint8)
 
 
-def _batches_of(setup: Setup) -> list[_Batch]:
-    """Size batches without regard to results or what-ifs, which must not move random numbers."""
+def _batch_size(setup: Setup) -> int:
+    """Size a batch without regard to results or what-ifs, which must not move random numbers."""
     season = setup.season
     matches = len(season.table_matches) + 2 * len(possible_after_split(season, setup.rules))
-    size = min(_BATCH_SEASONS, _BATCH_BYTES // (3 * matches // 2 + 8 * len(season.teams)))
-    return [
-        _Batch(RandomStreams(setup.seed, number), min(size, setup.runs - start))
-        for number, start in enumerate(range(0, setup.runs, size))
-    ]
+    return min(_BATCH_SEASONS, _BATCH_BYTES // (3 * matches // 2 + 8 * len(season.teams)))
