@@ -1,7 +1,7 @@
 """Works out which missing data would help a project's forecast most, and adds it."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -13,7 +13,9 @@ from runin.model.pool import is_league
 from runin.progress import Progress
 from runin.project.evidence_files import with_evidence
 from runin.project.project import Project
-from runin.project.reload import Reloaded, reloaded_from
+
+if TYPE_CHECKING:
+    from runin.project.reload import Reloaded
 
 Kind = Literal[
     "the fixture list",
@@ -85,8 +87,10 @@ def downloaded(missing: MissingEvidence, progress: Progress) -> list[str]:
 
 def with_missing(
     project: Project, kind: Kind, files: Sequence[str], progress: Progress
-) -> Reloaded:
+) -> "Reloaded":
     """Read the competition's own files along with its source, and any others as evidence."""
+    from runin.project.reload import Reloaded, reloaded_from  # The window starts without it.
+
     if kind in ("the fixture list", "last season"):
         outcome = reloaded_from(project, tuple(dict.fromkeys((*project.origin.files, *files))))
     else:

@@ -20,7 +20,7 @@ from runin.progress import Progress
 from runin.project.from_sources import open_sources
 from runin.project.project import Project
 from runin.readers.read_options import ReadOptions
-from runin_app import dialogs, theme
+from runin_app import theme
 from runin_app.actions import open_and_save
 from runin_app.shell.application import Application
 from runin_app.shell.crash_reporter import CrashReporter
@@ -37,6 +37,7 @@ COLLECT_MS, YOUNG_OBJECTS, FULL_COLLECTION_EVERY = 100, 2_000, 200
 MODULES_PER_LIBRARY = 20  # Importing this many modules counts as loading a library.
 WARM_UP_MS = 150
 M_ARENA_MAX = -8  # From glibc's malloc.h.
+_DIALOGS = "runin_app.dialogs"
 
 
 def run_window(
@@ -100,7 +101,7 @@ def _warm_up_after_forecast(window: MainWindow) -> None:
             view_class(title)
             publish(title)
             time.sleep(WARM_UP_MS / 1000)  # The window gets its turns between one and the next.
-        for module in walk_packages(dialogs.__path__, f"{dialogs.__name__}."):
+        for module in walk_packages(import_module(_DIALOGS).__path__, f"{_DIALOGS}."):
             progress(0)
             import_module(module.name)
         presets()  # The rules editor lists every preset's title, so reads them all.
