@@ -4,7 +4,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import runin_app  # noqa: F401  Limits BLAS threads before numpy loads, as the app does.
+from tests.benchmarks.timing import median_clock
+
+# isort: split
 from runin.analysis.clinching.proofs import prove
 from runin.export.seasons_csv import write_seasons
 from runin.export.write import FORMATS, write_report
@@ -22,14 +24,13 @@ def main():
     forecast_report(subject, "report")
     print(f"the report's answers and timeline: {time.perf_counter() - started:.2f} s")
     with tempfile.TemporaryDirectory() as folder:
-        for suffix, form in FORMATS.items():
-            path, publication = Path(folder, f"out{suffix}"), forecast_report(subject, form.holds)
-            started = time.perf_counter()
-            write_report(path, publication)
-            seconds = time.perf_counter() - started
-            print(
-                f"{suffix}, with first-use imports: {seconds:.2f} s, {path.stat().st_size:,} bytes"
-            )
+        reports = {end: forecast_report(subject, form.holds) for end, form in FORMATS.items()}
+        works = (
+            lambda _, end=end: write_report(Path(folder, f"out{end}"), reports[end])
+            for end in reports
+        )
+        for end, seconds in zip(reports, median_clock(*works, repeats=3), strict=True):
+            print(f"{end}: {seconds:.2f} s, {Path(folder, f'out{end}').stat().st_size:,} bytes")
         for count, scorelines in ((100_000, False), (1_000_000, False), (100_000, True)):
             path, started = Path(folder, "seasons.csv"), time.perf_counter()
             write_seasons(path, forecast, count, scorelines=scorelines)

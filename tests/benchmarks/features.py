@@ -2,6 +2,7 @@
 
 python -m tests.benchmarks.features DATA [COMPETITION...]. Each figure is a median of three, in
 milliseconds, with the features taking turns on a new forecast, so that no answer is remembered.
+A feature that takes over two seconds is timed once.
 """
 
 import datetime as dt
@@ -22,7 +23,7 @@ import runin
 from runin.progress import no_progress
 from tests.benchmarks.leagues import invented
 
-REPEATS = 3
+REPEATS, LONG = 3, 2
 
 
 def competitions(data):
@@ -58,7 +59,7 @@ def features(folder):
 
     def question(result):
         first, second = (result.simulation.teams[n] for n in result.simulation.order[:2])
-        return result.chance(f"{first} above {second}").value
+        return result.chance(f"{first}: above {second}").value
 
     def half_a_year(result):
         day = (result.simulation.setup.as_of or dt.date.today()) - dt.timedelta(days=182)
@@ -98,7 +99,8 @@ def time_features(read, works, repeats=REPEATS, clock=time.perf_counter):
     for seed in range(repeats):
         result = timed("forecast", runin.forecast, replace(project, seed=seed))
         for name, work in works.items():
-            timed(name, work, result)
+            if max(timings.get(name, [0])) < LONG:
+                timed(name, work, result)
     return ", ".join(f"{name} {1000 * median(own):.0f}" for name, own in timings.items())
 
 

@@ -6,7 +6,7 @@ python -m tests.benchmarks.questions SEASON.csv [EARLIER_SEASON.csv ...]
 import sys
 from statistics import median
 
-from tests.benchmarks.timing import fastest
+from tests.benchmarks.timing import median_clock
 
 # isort: split
 from msgspec.structs import replace
@@ -28,7 +28,7 @@ def time_proofs(project, stops):
     times = []
     for stop in stops:
         season = season_at(project.season, project.rules, stop.cutoff)
-        times += fastest(lambda _, known=season: prove(known, project.rules, {}), repeats=REPEATS)
+        times += median_clock(lambda _, known=season: prove(known, project.rules, {}), repeats=1)
     usual, longest = 1000 * median(times), 1000 * max(times)
     print(f"Every team's best and worst place: {usual:.0f} ms a round, {longest:.0f} ms at most")
 
@@ -38,7 +38,7 @@ def time_answers(project):
     setups = [replace(project.setup(), seed=seed) for seed in range(2 * REPEATS)]
     forecasts = [simulate(setup) for setup in setups]
     proofs = prove(forecasts[0].season, project.rules, {})
-    league, team, another = fastest(
+    league, team, another = median_clock(
         lambda n: important_games(forecasts[REPEATS + n]),
         lambda n: team_outlook(forecasts[n], proofs, 0),
         lambda n: team_outlook(forecasts[n], proofs, 1),
@@ -54,16 +54,18 @@ def time_round(project, stops):
     """Time one team's whole round, and every race's permutations near the end."""
     forecasts = [simulate(replace(project.setup(), seed=seed)) for seed in range(REPEATS)]
     team = forecasts[0].teams[forecasts[0].order[1]]
-    (seconds,) = fastest(lambda n: RoundReport(forecasts[n], None, team).record(), repeats=REPEATS)
+    (seconds,) = median_clock(
+        lambda n: RoundReport(forecasts[n], None, team).record(), repeats=REPEATS
+    )
     print(f"A team's round, with its best and worst results: {1000 * seconds:.0f} ms")
     for stop in stops[-3:-1]:
         forecast = simulate(replace(project, cut=stop.cutoff).setup())
-        (seconds,) = fastest(lambda _, late=forecast: permutations(late), repeats=REPEATS)
+        (seconds,) = median_clock(lambda _, late=forecast: permutations(late), repeats=REPEATS)
         print(f"Permutations with {len(forecast.season.remaining)} left: {1000 * seconds:.0f} ms")
 
 
 def time_timeline(project, stops):
-    (seconds,) = fastest(
+    (seconds,) = median_clock(
         lambda seed: list(
             forecast_rounds(project.season, replace(project.setup(), seed=seed), stops)
         ),

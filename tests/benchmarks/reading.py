@@ -2,13 +2,13 @@
 
 import datetime as dt
 import tempfile
-import time
 from contextlib import suppress
 from pathlib import Path
 
 from runin.errors import InputError
 from runin.readers.read import read_sources
 from runin.readers.read_options import ReadOptions
+from tests.benchmarks.timing import median_clock
 from tests.runin.readers.leagues import invented, lines
 
 HEAD = "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,HS,AS,HST,AST,AvgH,AvgD,AvgA\n"
@@ -36,12 +36,15 @@ def main():
     }
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "results.csv"
-        for name, text in cases.items():
-            path.write_text(text, encoding="utf-8")
-            started = time.process_time()
+
+        def read(_):
             with suppress(InputError):
                 read_sources([path], ReadOptions())
-            seconds = time.process_time() - started
+
+        for name, text in cases.items():
+            path.write_text(text, encoding="utf-8")
+            repeats = 1 if "first-use" in name or len(text) >= len(large) else 5
+            (seconds,) = median_clock(read, repeats=repeats)
             print(f"{name:36}{text.count(chr(10)) - 1:>10,} rows{seconds:8.3f} s")
 
 
