@@ -24,7 +24,7 @@ def test_no_text_leaves_the_page_or_touches_another(name):
     assert not [fault for fault in faults(sheet(name, "letter")) if fault[0] != "too small"]
 
 
-@pytest.mark.parametrize(("teams", "least"), [(6, 22), (20, 18), (36, 13)])
+@pytest.mark.parametrize(("teams", "least"), [(6, 18), (20, 18), (36, 12)])
 def test_every_team_is_in_the_table_in_large_black_type(teams, least):
     texts = card_figure(sheet(teams)).texts
     large = {text.get_text() for text in texts if text.get_fontsize() >= least}
@@ -61,6 +61,29 @@ def test_the_command_writes_one_page(tmp_path, paper):
     )
     inches = {"a4": (210 / 25.4, 297 / 25.4), "letter": (8.5, 11)}[paper]
     assert pages_and_size(path) == pytest.approx((1, *(72 * each for each in inches)), abs=0.1)
+
+
+def test_a_small_table_has_each_record_and_marks_a_deduction():
+    teams = ["Ashby", "Brill", "Cold Ash", "Dean"]
+    forecast = runin.forecast(league(teams, 8), deduct={"Brill": 3}, runs=200)
+    (table,), _ = forecast.card("wall").content.story.panels
+    assert [field.title for field in table.fields[2:8]] == ["P", "W", "D", "L", "GD", "Pts"]
+    (row,) = (row for row in table.rows if row[1].text == "Brill (−3)")
+    assert int(row[7].text) == 3 * int(row[3]) + int(row[4]) - 3
+
+
+def test_the_fixtures_fill_their_rows_and_end_with_a_postponed_match():
+    matches = league(list("ABCDEF"), 12)
+    matches.iloc[0, 3:] = None
+    _, (_, fixtures) = runin.forecast(matches, runs=200).card("wall").content.story.panels
+    day, home, _, away = fixtures.rows[-1]
+    assert (len(fixtures.rows), day) == (6, "TBA")
+    assert [home.text, away.text] == matches.iloc[0, 1:3].tolist()
+
+
+def test_both_halves_of_a_long_table_have_the_same_columns():
+    (top, bottom), _ = sheet(36).story.panels
+    assert top.fields == bottom.fields
 
 
 def test_a_sheet_has_no_shape():

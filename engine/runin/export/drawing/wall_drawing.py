@@ -45,16 +45,19 @@ def draw_wall(page: CardPage, panels: Sequence[Sequence[Panel]], box: Box) -> No
 
 
 def _draw_grid(page: CardPage, grid: Sequence[Sequence[Listing]], box: Box, largest: float) -> None:
-    """Draw the listings in equal columns, all with one row height and one size of type."""
+    """Draw the listings in equal columns, with one set of measures and one size of type."""
     across, counts = len(grid[0]), [max(len(each.rows) for each in row) for row in grid]
     width = (box.right - box.left + _GUTTER) / across - _GUTTER
     height = min((box.bottom - box.top - _HEADING * len(grid)) / sum(counts), _TALLEST_ROW)
-    widest = max(sum(_ems(each)) for row in grid for each in row)
-    size, top = min(_TEXT_SHARE * height, width / widest, largest), box.top
+    ems = [
+        max(column) for column in zip(*(_ems(each) for row in grid for each in row), strict=True)
+    ]
+    size, top = min(_TEXT_SHARE * height, width / sum(ems), largest), box.top
     for row, count in zip(grid, counts, strict=True):
         for number, listing in enumerate(row):
             left = box.left + number * (width + _GUTTER)
-            _draw_listing(page, listing, Box(left, top, left + width, top + _HEADING), height, size)
+            head = Box(left, top, left + width, top + _HEADING)
+            _draw_listing(page, listing, head, height, size, ems)
         top += _HEADING + count * height
 
 
@@ -69,16 +72,18 @@ def _ems(listing: Listing) -> list[float]:
     return [_GAP + max(map(width, column)) for column in zip(*listing.rows, strict=True)]
 
 
-def _draw_listing(page: CardPage, listing: Listing, head: Box, height: float, size: float) -> None:
+def _draw_listing(
+    page: CardPage, listing: Listing, head: Box, height: float, size: float, ems: Sequence[float]
+) -> None:
     """Draw the headings in `head`, and the rows beneath it. Names take any spare width."""
-    widths, gap = [size * each for each in _ems(listing)], _GAP * size / 2
+    widths, gap = [size * each for each in ems], _GAP * size / 2
     grows = [isinstance(entry, Name | Shade) for entry in listing.rows[0]]
     spare = (head.right - head.left - sum(widths)) / sum(grows)
     widths = [each + spare * more for each, more in zip(widths, grows, strict=True)]
     edges = list(pairwise(accumulate(widths, initial=head.left)))
     page.write_in(head._replace(left=head.left + gap), listing.title, page.style(15, bold=True))
     for field, (left, right) in zip(listing.fields, edges, strict=True):
-        inset = 1 if field.align == "center" else gap
+        inset = 2.5 if field.align == "center" else gap
         cell = Box(
             left + inset * (field.align != "right"), head.top + 1, right - inset, head.bottom
         )

@@ -11,7 +11,17 @@ from runin.analysis.zone_targets import zone_phrase
 from runin.competition.rules import Zone
 from runin.errors import InputError
 from runin.grammar import day_and_month, listed
-from runin.report.cards.card_content import Bar, Entry, Field, Listing, Shade, Story, Tag, Uprights
+from runin.report.cards.card_content import (
+    Bar,
+    Entry,
+    Field,
+    Listing,
+    Name,
+    Shade,
+    Story,
+    Tag,
+    Uprights,
+)
 from runin.report.cards.card_headlines import goal, move_headline, race_headline, team_headline
 from runin.report.cards.subject import Subject
 from runin.report.charts.timeline_charts import chances_chart
@@ -116,7 +126,7 @@ def table_story(subject: Subject) -> Story:
     entries = [
         [
             *([] if is_tournament else [str(places[team])]),
-            subject.name(team),
+            table_name(subject, rows[team]),
             *(entry(rows[team]) for entry in columns.values()),
         ]
         for team in teams
@@ -137,6 +147,12 @@ def table_story(subject: Subject) -> Story:
     headline = race_headline(subject, zone if is_tournament else subject.race)
     shown = subject.showing(teams, zone, list(columns))
     return Story(headline, subtitle, [[Listing(fields, entries, breaks)]], shown)
+
+
+def table_name(subject: Subject, row: ProjectedRow) -> Name:
+    """Name the team with any points deducted, without which its total would look wrong."""
+    name, deducted = subject.name(row.team), row.standing.deducted
+    return name._replace(text=f"{name.text} ({_signed(-deducted)})") if deducted else name
 
 
 def _usual_columns(subject: Subject, is_tournament: bool, teams: Sequence[str]) -> list[str]:

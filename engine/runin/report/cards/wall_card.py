@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from math import ceil
 
-from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
+from runin.analysis.chance import CERTAIN, IMPOSSIBLE
 from runin.analysis.round_preview import round_preview
 from runin.competition.match import Match
 from runin.competition.rules import Zone
 from runin.grammar import day_and_month
 from runin.report.cards.card_content import Entry, Field, Listing, Shade, Story, Tag
 from runin.report.cards.card_headlines import goal, race_headline
-from runin.report.cards.league_cards import table_columns
+from runin.report.cards.league_cards import Columns, table_columns, table_name
 from runin.report.cards.subject import Subject
 from runin.report.knockout_rows import score_text
 from runin.report.projection import ProjectedRow, projected_rows
@@ -20,6 +20,13 @@ from runin.report.text.numbers import format_chance
 _TALLEST_TABLE = 24  # With more rows than this, tables stand side by side.
 _MOST_CUP_TEAMS, _MOST_CHANCES, _MOST_FAVOURITES = 24, 3, 4
 _FEWEST_MATCHES, _MOST_MATCHES, _MATCHES_IF_CROWDED = 5, 18, 12
+_MOST_POSTPONED = 2
+_MOST_WITH_RECORD = 14  # A longer table's type would shrink for these three columns.
+_RECORD: Columns = {
+    "W": lambda row: str(row.standing.wins),
+    "D": lambda row: str(row.standing.draws),
+    "L": lambda row: str(row.standing.losses),
+}
 _FAINT = 0.01
 
 
@@ -28,6 +35,7 @@ def wall_story(subject: Subject) -> Story:
     forecast, aim = subject.forecast, subject.context.aim
     rows = projected_rows(forecast, subject.context.proofs)
     is_knockout = aim.round is not None and not forecast.season.without_knockouts.remaining
+    is_knockout &= not forecast.setup.rules.has_table or len(rows) > _TALLEST_TABLE
     tables = [[_rounds(subject, rows)]] if is_knockout else _tables(subject, rows)
     chances = subject.chances(aim)
     favourites = sorted(chances, key=lambda team: -chances[team].value)[:_MOST_FAVOURITES]
@@ -55,25 +63,23 @@ def _tables(subject: Subject, rows: Sequence[ProjectedRow]) -> list[list[Listing
     if len(parts) == 1:
         (name, whole), step = parts[0], ceil(len(rows) / across)
         parts = [(name, whole[start : start + step]) for start in range(0, len(whole), step)]
-    most, is_grouped = _MOST_CHANCES if across == 1 else 1, len(groups) > 1
-    tables = [
-        _table(subject, name, part, _telling(subject, rows if is_grouped else part, most), across)
-        for name, part in parts
-    ]
+    zones = _telling(subject, _MOST_CHANCES + 1 - across)
+    tables = [_table(subject, name, part, zones, across) for name, part in parts]
     return [tables[start : start + across] for start in range(0, len(tables), across)]
 
 
-def _telling(subject: Subject, rows: Sequence[ProjectedRow], most: int) -> list[Zone]:
-    """Choose the title and the last danger if there is room, and then the zones most in doubt."""
+def _telling(subject: Subject, most: int) -> list[Zone]:
+    """Choose the zones that must be there, and then those most in doubt."""
     zones = subject.forecast.zones
+    needed = [subject.context.aim] * (most == _MOST_CHANCES)
+    needed += [zone for zone in zones if not zone.wanted][-1:]
+    needed = needed or [zone for zone in zones if zone.round is not None][:1]  # Going through.
 
-    def doubt(zone: Zone) -> float:
-        chances = subject.chances(zone)
-        return sum(chances[row.team].value * (1 - chances[row.team].value) for row in rows)
+    def rank(zone: Zone) -> tuple[bool, bool, float]:
+        interest = subject.doubt(zone) / (zones.index(zone) + 1)  # A lesser prize counts less.
+        return zone not in needed, zone.round is not None, -interest
 
-    ends = [subject.context.aim, *[zone for zone in zones if not zone.wanted][-1:]] * (most > 1)
-    ranked = sorted(zones, key=lambda zone: (zone not in ends, bool(zone.round), -doubt(zone)))
-    return [zone for zone in zones if zone in ranked[:most]]
+    return [zone for zone in zones if zone in sorted(zones, key=rank)[:most]]
 
 
 def _table(
@@ -81,10 +87,12 @@ def _table(
 ) -> Listing:
     columns = table_columns(subject)
     record = dict([("P", columns["Played"]), ("GD", columns["GD"])][: 3 - across])
+    if across == 1 and len(subject.forecast.teams) <= _MOST_WITH_RECORD:
+        record = {"P": record["P"], **_RECORD, "GD": record["GD"]}
     entries: list[list[Entry]] = [
         [
             str(row.place_now),
-            subject.name(row.team, True),
+            table_name(subject, row)._replace(bold=True),
             *(entry(row) for entry in record.values()),
             Tag(str(row.standing.points)),
             *_shades(subject, row, zones),
@@ -109,11 +117,12 @@ def _rounds(subject: Subject, rows: Sequence[ProjectedRow]) -> Listing:
 
 
 def _shades(subject: Subject, row: ProjectedRow, zones: Sequence[Zone]) -> list[Entry]:
-    def shade(chance: Chance) -> Shade:
-        text = {CERTAIN: "✓", IMPOSSIBLE: "–"}.get(chance) or format_chance(chance, 0)
-        return Shade(text, chance.value, "ink")
+    def shade(zone: Zone) -> Shade:
+        chance = subject.chances(zone)[row.team]
+        marks = {CERTAIN: "✓" * zone.wanted, IMPOSSIBLE: "–"}  # A tick would read as good news.
+        return Shade(marks.get(chance) or format_chance(chance, 0), chance.value, "ink")
 
-    return [shade(subject.chances(zone)[row.team]) for zone in zones]
+    return list(map(shade, zones))
 
 
 def _results(subject: Subject, most: int) -> Listing:
@@ -127,11 +136,19 @@ def _fixtures(subject: Subject, most: int) -> Listing:
     title = "Among the matches left" if found.order == "unknown" else "Next fixtures"
     if len(matches) > most:
         title += f": {most} of {len(matches)}"
-    return _matches(subject, title, matches[:most])
+    season, today = subject.forecast.setup.season, subject.forecast.setup.as_of
+    listed = {match.fixture for match in matches}
+    rest = [match for match in season.remaining if not (match.generated or match.fixture in listed)]
+    late = [match for match in rest if today and match.date and match.date < today]
+    shown = [*matches, *(match for match in rest if match not in late)][:most]
+    return _matches(subject, title, shown, late[:_MOST_POSTPONED])
 
 
-def _matches(subject: Subject, title: str, matches: Sequence[Match]) -> Listing:
+def _matches(
+    subject: Subject, title: str, matches: Sequence[Match], late: Sequence[Match] = ()
+) -> Listing:
     days = [day_and_month(match.date) if match.date else "" for match in matches]
+    days += ["TBA"] * len(late)
     rows: list[list[Entry]] = [
         [
             "" if number and day == days[number - 1] else day,
@@ -139,7 +156,7 @@ def _matches(subject: Subject, title: str, matches: Sequence[Match]) -> Listing:
             Tag(score_text(match)) if match.played else "v",
             subject.name(match.away),
         ]
-        for number, (match, day) in enumerate(zip(matches, days, strict=True))
+        for number, (match, day) in enumerate(zip([*matches, *late], days, strict=True))
     ]
     fields = [Field(align="left"), Field(align="right"), Field(), Field(align="left")]
     return Listing(fields, rows, title=title)

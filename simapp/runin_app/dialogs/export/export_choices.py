@@ -20,7 +20,7 @@ SUFFIXES: dict[ExportKind, tuple[str, ...]] = {
 }
 FORMAT_NAMES = {".html": "Web page", ".xlsx": "Excel", ".md": "Markdown"}
 EXPLANATIONS: dict[ExportKind, str] = {
-    "page": "One small file for phones, in which readers pick a team and tap results. Its table:",
+    "page": "One file for phones, with this table, the races, a team picker and results to tap.",
     "report": "Findings, charts and tables in one file, for the league or one team. It opens with:",
     "tables": "Every table in one file, starting with:",
     "picture": "PNG is 300 dots an inch. SVG and PDF stay sharp at any size.",

@@ -1,6 +1,5 @@
 """The Export dialog, in which the user chooses an item, a scenario and a file format."""
 
-import dataclasses
 from collections.abc import Callable
 from functools import partial
 
@@ -17,6 +16,8 @@ from runin.export.web_page import write_page
 from runin.export.write import FORMATS
 from runin.progress import Progress, part_of
 from runin.project.scenarios import shown_name
+from runin.report.cards.build import build_card
+from runin.report.cards.card_spec import CardSpec
 from runin.report.catalogue import TABLES
 from runin.report.content import Table
 from runin.report.context import ReportContext
@@ -255,7 +256,10 @@ def _preview(
         season = SimulatedSeason(subject.forecast, subject.forecast.sample, 0, 1)
         return season.table() if choice.kind == "seasons" else season.scorelines()
     if choice.kind == "page":
-        subject = dataclasses.replace(subject, team=None)
+        from runin.export.image import card_bytes
+
+        card = build_card(subject, CardSpec("table", "portrait"))
+        return save_export.image_from(card_bytes(card))
     is_drawn = choice.kind in ("report", "picture")
     item = choice.item or opening_of(subject, "picture" if is_drawn else "table")
     report = forecast_report(subject, "picture", item, progress)
