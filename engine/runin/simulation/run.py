@@ -1,5 +1,7 @@
 """Simulates a setup in batches of seasons, and counts them into a forecast."""
 
+import ctypes
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -23,6 +25,7 @@ from runin.work_sharing import share_out
 
 _BATCH_SEASONS = 102_400
 _BATCH_BYTES = 150_000_000
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From glibc's malloc.h.
 
 
 class _Addable(Protocol):
@@ -47,7 +50,7 @@ class _Player:
         reuse: SimulatedSeasons | None = None,
         threads: int = THREADS,
     ) -> SimulatedSeasons:
-        _raise_mmap_threshold()
+        _keep_freed_memory()
         progress(0)
         size = min(self._starts.step, self._starts.stop - self._starts[number])
         streams = RandomStreams(self._seed, number)
@@ -128,9 +131,11 @@ def batches(
 
 
 @cache
-def _raise_mmap_threshold() -> None:
-    """Free one large array, once, so that glibc reuses memory instead of mapping it afresh."""
-    np.empty(32_000_000, np.uint8)
+def _keep_freed_memory() -> None:
+    """Have glibc keep a batch's memory for the next, instead of mapping it afresh."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, 32_000_000)
+        mallopt(_M_TRIM_THRESHOLD, _BATCH_BYTES)
 
 
 def _batch_size(setup: Setup) -> int:
