@@ -85,7 +85,7 @@ def race_rows(guide: CheeringGuide, baseline: Forecast, proofs: Proofs | None) -
 
 
 def _races(forecast: Forecast) -> list[Zone]:
-    """Choose each team's usual zone or, if that is out of reach, one that it is set for.
+    """Choose each team's usual zone or, if that is settled, one that it is set for.
 
     These are the table's races, so the knockout's rounds after the first are left out.
     """
@@ -95,5 +95,7 @@ def _races(forecast: Forecast) -> list[Zone]:
     for team in range(len(forecast.teams)):
         usual = usual_zone(forecast, team, zones)
         likely = (zone for zone in zones if chances[zone][team] > 0.5)
-        races.append(usual if chances[usual][team] >= SETTLED else next(likely, usual))
+        is_through = usual.round == 0 and chances[usual][team] > 1 - SETTLED
+        is_open = chances[usual][team] >= SETTLED and not is_through
+        races.append(usual if is_open else next(likely, usual))
     return races

@@ -57,6 +57,7 @@ class RoundReport:
     def permutations(self) -> list[Permutations]:
         """The team's open races or, with no team, everyone's in the zone or in every zone."""
         found = permutations(self.forecast, self.team, self.progress)
+        found = [each for each in found if each.says_anything or self.team]
         if (zone := self.zone) is None or self.team:
             return found
         place = None if zone.round is not None or zone.table else last_good_place(zone)

@@ -30,9 +30,10 @@ PLAY_OFF = "a_play-off"
 _MOST_WAYS, _MOST_LONG_WAYS, _FEW_WAYS = 12, 4, 2
 _MOST_BOXES = 30  # Several may be worded as one way.
 _WIDE_GAP = 6  # Goals of goal difference. Fewer are made up often enough to be spelt out.
-_MOST_MATCHES, _MOST_OVER_TWO_ROUNDS = 12, 10  # 12 have 531,441 combinations of outcomes.
+_MOST_MATCHES = 10  # These have 59,049 combinations of outcomes.
+_MOST_TIES = 300  # More kinds of tie on points than this could never be listed, so none is broken.
 _LAST_ROUNDS = 2.25  # The matches left for the average team, allowing for a few games in hand.
-_NO, _YES = 0, 1
+_NO, _YES, _UNBROKEN = 0, 1, -1
 
 
 class Line(NamedTuple):
@@ -60,6 +61,10 @@ class Permutations:
     # and those without which it is sure to fail.
     enough: int | None = None
     needed: int = 0
+
+    @property
+    def says_anything(self) -> bool:
+        return bool(self.ways or self.needed) or self.enough is not None
 
 
 def permutations(
@@ -202,9 +207,11 @@ class _Race:
             return None
         pinned = {f: self.pins[f] for f in self.fixtures if f in self.pins}
         found = Permutations(self.team, line, tuple(self.rivals), self.fixtures, pinned)
-        if len(self.matches) > (_MOST_MATCHES if self.is_last_round else _MOST_OVER_TWO_ROUNDS):
+        if len(self.matches) > _MOST_MATCHES:
             return self._by_points_alone(found, counted, room)
         grid, tie_breaks = self._grid(counted, room, has_decider=bool(deciders))
+        if grid.min() == _UNBROKEN:
+            return self._in_part(found, grid)
         if not tie_breaks and grid.min() == grid.max():
             return None
         return self._exact(found, grid, tie_breaks) or self._in_part(found, grid)
@@ -212,7 +219,7 @@ class _Race:
     def _grid(
         self, counted: list[str], room: int, has_decider: bool
     ) -> tuple[IntArray, list[TieBreak]]:
-        """Mark each combination of outcomes `_NO`, `_YES`, or 2 + the index of its tie-break."""
+        """Mark each combination of outcomes `_NO`, `_YES`, `_UNBROKEN` or 2 + its tie-break."""
         shape, own = (3,) * len(self.matches), self.final_points(self.team)
         spare, level = np.full(shape, room, np.int8), np.zeros(shape, np.int8)
         for rival in counted:
@@ -229,6 +236,9 @@ class _Race:
         outcomes *= plays[:, :1] | plays[:, 1:] @ flags
         keys = np.vstack([spare.flat[tied], flags, outcomes]).T.astype(np.int8, order="C")
         cases, case_of = np.unique(keys.view(f"V{keys.shape[1]}")[:, 0], return_inverse=True)
+        if len(cases) > _MOST_TIES:
+            grid.flat[tied] = _UNBROKEN
+            return grid, []
         codes: dict[bool | TieBreak, int] = {False: _NO, True: _YES}
         marks = []
         for room_left, *case in map(bytes, cases):

@@ -10,6 +10,7 @@ from runin.analysis.clinching.tie_margins import Margin
 from runin.analysis.clinching.ways import TieBreak, Way
 from runin.analysis.zone_targets import aim_phrase, places_in
 from runin.competition.match import OUTCOMES, Fixture, Outcome
+from runin.competition.rules import Rules
 from runin.grammar import counted, joined
 from runin.report.club_looks import prose_names
 from runin.report.text.numbers import points_text
@@ -45,7 +46,7 @@ def permutation_wording(forecast: Forecast, found: Permutations) -> Wording:
     """Say what it takes. Unless a remark says otherwise, the ways given are the only ones."""
     writer = _Writer(found, prose_names(forecast.teams))
     name, (success, failure) = writer.names[found.team], aim_verbs(forecast, found)
-    remarks = [] if found.is_exact else writer.partial_remarks(success)
+    remarks = [] if found.is_exact else writer.partial_remarks(success, forecast.setup.rules)
     if found.provided:
         remarks.append(writer.proviso())
     if assumption := forecast.setup.rules.assumption:
@@ -114,24 +115,30 @@ class _Writer:
         behind, ahead = self.names[least.rival], self.names[least.team]
         return f"This assumes that {behind} do not make up {least.lead} goals on {ahead}."
 
-    def partial_remarks(self, success: str) -> list[str]:
+    def partial_remarks(self, success: str, rules: Rules) -> list[str]:
         """Say what is enough and what is needed, where the ways are too many to list."""
         found, name = self.found, self.names[self.found.team]
         own = [f for f in found.left if found.team in f[:2] and f not in found.pinned]
         matches = "their last match" if len(own) == 1 else f"their last {len(own)} matches"
         is_said = bool(found.ways) and found.succeeds
         subject = "They" if found.ways else name
+        # With one match left, a result says it better than its points do.
+        verbs = {rules.win: "win", rules.draw: "avoid defeat"} if len(own) == 1 else {}
+        verbs = verbs if rules.win > rules.draw > rules.loss else {}
         if found.enough is not None:
-            taken = f"{points_text(found.enough)} from {matches}"
-            sure = f"are sure of it with {taken}" if is_said else f"{success} with {taken}"
-            floor = f", and need at least {found.needed}" * (0 < found.needed < found.enough)
+            taken = f"with {points_text(found.enough)} from {matches}"
+            taken = f"if they {verbs[found.enough]}" if found.enough in verbs else taken
+            sure = f"are sure of it {taken}" if is_said else f"{success} {taken}"
+            floor = f", and need at least {points_text(found.needed)}"
+            floor *= 0 < found.needed < found.enough
             remark = f"{subject} {sure}, whatever happens elsewhere{floor}."
             return [remark] + [_OTHER_WAYS] * (found.enough > found.needed)
         if found.needed:
             aim = "" if is_said else f" to {success}"
+            need = f"need at least {points_text(found.needed)} from {matches}"
+            need = f"must {verbs[found.needed]}" if found.needed in verbs else need
             return [
-                f"{subject} need at least {points_text(found.needed)} from {matches}{aim}, and "
-                "other results may still decide it.",
+                f"{subject} {need}{aim}, and other results may still decide it.",
                 *[_OTHER_WAYS] * bool(found.ways),
             ]
         if found.ways:

@@ -211,6 +211,12 @@ def test_two_rounds_are_worded_truthfully(chain):
     assert {each.is_exact for each in found} == {True, False}
 
 
+def test_ties_too_many_to_break_are_left_open(monkeypatch):
+    monkeypatch.setattr("runin.analysis.clinching.permutations._MOST_TIES", 0)
+    found = [each for seed in range(4) for each in check_league(seed, CHAINS["UEFA"], 4, 2, 54)]
+    assert any(each.ways and not each.is_exact for each in found)
+
+
 def sentences(path, **options):
     forecast = runin.forecast(path, runs=100, **options).simulation
     return [str(permutation_wording(forecast, each)) for each in permutations(forecast)]
