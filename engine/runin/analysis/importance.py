@@ -1,6 +1,6 @@
 """Measures the importance of a match as how far its result would move a team's chance."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from math import hypot, isnan
 
@@ -93,14 +93,20 @@ def with_proofs(
     team, chances = proofs.season.team_index[game.team], list(game.chances)
     for number, (outcome, chance) in enumerate(zip(OUTCOMES, game.chances, strict=True)):
         if chance is not None and min(chance.value, 1 - chance.value) < _ROUNDING:
-            if game.match.knockout:
-                secured = _after_tie_match(proofs, game.match, outcome).secured(team, game.zone)
-            else:
-                pin = {game.match.fixture: outcome}
-                secured = proofs.secured_after(pin, team, game.zone, progress)
+            secured = secured_after(proofs, {game.match: outcome}, team, game.zone, progress)
             chances[number] = reach_chance(game.zone, secured, chance.value)
     swing = CERTAIN if {CERTAIN, IMPOSSIBLE} <= set(chances) else game.swing
     return replace(game, chances=tuple(chances), swing=swing)
+
+
+def secured_after(
+    proofs: Proofs, results: Mapping[Match, Outcome], team: int, zone: Zone, progress: Progress
+) -> bool | None:
+    """Return `Proofs.secured` as it would be after these results, in the table or a knockout."""
+    for match, outcome in results.items():
+        proofs = _after_tie_match(proofs, match, outcome) if match.knockout else proofs
+    pins = {match.fixture: outcome for match, outcome in results.items() if not match.knockout}
+    return proofs.secured_after(pins, team, zone, progress) if pins else proofs.secured(team, zone)
 
 
 def _after_tie_match(proofs: Proofs, match: Match, outcome: Outcome) -> Proofs:

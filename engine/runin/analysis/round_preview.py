@@ -10,7 +10,13 @@ from msgspec.structs import replace
 from runin.analysis.chance import Chance
 from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.conditional_chances import open_matches
-from runin.analysis.importance import MatchImportance, big_games, important_games, with_proofs
+from runin.analysis.importance import (
+    MatchImportance,
+    big_games,
+    important_games,
+    secured_after,
+    with_proofs,
+)
 from runin.analysis.match_preview import fixture_chances
 from runin.analysis.next_round import Order, Round, next_round
 from runin.analysis.zone_targets import proved_chances, reach_chance, reach_chances, usual_zone
@@ -166,12 +172,19 @@ def _extreme(
     setup = replace(forecast.setup, scenario=replace(scenario, edits=tuple(edits.values())))
     team = forecast.teams.index(guide.team)
     sampled = float(reach_chances(simulate(setup, progress, forecast), zone)[team])
+    chances = {each.match.fixture: each.chances for each in guide.preview.open}
+    odds = {f: chances[f][OUTCOMES.index(outcome)] for f, outcome in results.items()}
     secured = None
     if proofs and sampled in (0, 1):
-        in_table = {f: o for f, o in results.items() if not guide.games[f].match.knockout}
-        secured = proofs.secured_after(in_table, team, zone, progress)
-    chances = {each.match.fixture: each.chances for each in guide.preview.open}
-    likelihood = prod(chances[f][OUTCOMES.index(outcome)] for f, outcome in results.items())
+        needed = {guide.games[fixture].match: outcome for fixture, outcome in results.items()}
+        secured = secured_after(proofs, needed, team, zone, progress)
+        # Once the matter is settled, results that add nothing go, the least likely first.
+        for match in sorted(needed, key=lambda m: odds[m.fixture]) if secured is not None else ():
+            others = {each: outcome for each, outcome in needed.items() if each != match}
+            if others and secured_after(proofs, others, team, zone, progress) is secured:
+                needed = others
+        results = {match.fixture: outcome for match, outcome in needed.items()}
+    likelihood = prod(odds[fixture] for fixture in results)
     return Extreme(results, likelihood, reach_chance(zone, secured, sampled))
 
 

@@ -1,6 +1,7 @@
 """Which matches count as the next round, and what is said to hang on them."""
 
 import datetime as dt
+import re
 
 import pytest
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from runin.competition.match import OUTCOMES, Match
 from runin.competition.rules import Rules
 from runin.competition.season import season_of
 from runin.report.text.round_sentences import HARDLY_MATTERS, cheer_for, match_line, round_title
+from runin.report.text.sentences import points_sentence
 
 SATURDAY = dt.date(2030, 3, 2)
 
@@ -131,3 +133,32 @@ def test_the_figures_agree_with_pinning_the_results():
     assert [each.match.fixture for each in round_preview(supposed.simulation).matches] == fixtures
     idle = [each for each in fixtures if {team, "Port Averley"}.isdisjoint(each)]
     assert {cheer_for(guide, each) for each in idle} == {HARDLY_MATTERS}
+
+
+@pytest.mark.parametrize(
+    ("file", "played", "team", "zone"),
+    [
+        ("seasons/bundesliga/2022-23.csv", 297, "Schalke 04", "Relegation"),
+        ("competitions/worldcup/2022.json", 56, "Argentina", "Title"),
+    ],
+)
+def test_the_worst_round_stops_at_a_defeat_that_settles_it(data, file, played, team, zone):
+    worst = runin.forecast(data / file, played=played, runs=20_000).next_round(team, zone).worst
+    (result,) = worst["results"]
+    assert team in (result["home"], result["away"])
+    assert re.search(r" is (100|0)%\. That happens", worst["sentence"])
+
+
+def test_a_last_day_with_too_many_ways_still_gives_what_is_enough(data):
+    result = runin.forecast(data / "competitions/uefa/cl-2025-26.txt", played=126, runs=100)
+    said = " ".join(result.next_round().permutations["sentence"])
+    assert "Liverpool secure a place in the top 8 if they win, whatever happens" in said
+    assert "Ajax must win to" in said
+    assert "Whether" not in said
+
+
+def test_a_team_is_heading_for_a_total_that_it_can_reach(data):
+    forecast = runin.forecast(data / "seasons/bundesliga/2022-23.csv", played=297).simulation
+    team = forecast.teams.index("Bayern Munich")  # On 68 points, with one match left.
+    assert round(forecast.mean_points[team]) == 70
+    assert "heading for 71 points" in points_sentence(forecast, team)

@@ -38,6 +38,8 @@ def outlook_sentence(outlook: TeamOutlook) -> str:
     if outlook.prospect == "lost":
         verdict = "are out of the race for" if zone.wanted else "can no longer avoid"
         if not (season if zone.round is not None else season.without_knockouts).remaining:
+            if aim == "relegation":
+                return f"{name} are relegated."
             verdict = "have missed out on" if zone.wanted else "have not avoided"
         return f"{name} {verdict} {aim}."
     chance = f"{possessive(name)} chance of {aim} is {format_chance(outlook.chance)}"
@@ -67,8 +69,11 @@ def points_sentence(forecast: Forecast, team: int) -> str:
     if is_over and forecast.point_chances[team].max() == 1:
         return f"{name} finish on {points_text(round(mean))}."
     low, high = forecast.points_range()[team].tolist()
-    spread = f"; 80% of seasons end on {low} to {high}" if low < high else ""
-    return f"{name} are heading for {points_text(round(mean))}{spread}."
+    spread = f"; at least 80% of seasons end on {low} to {high}" if low < high else ""
+    # Near the end, the mean can be a total that no results give.
+    totals = forecast.point_totals[forecast.point_chances[team] > 0].tolist()
+    nearest = min(totals, key=lambda total: abs(total - mean))
+    return f"{name} are heading for {points_text(nearest)}{spread}."
 
 
 def needed_sentence(outlook: TeamOutlook) -> str:
