@@ -16,6 +16,7 @@ from runin.project.source_files import source_files
 from runin.simulation.forecast import Forecast
 from runin_app.state.change_tracker import ChangeTracker
 from runin_app.state.forecaster import Forecaster
+from runin_app.state.settings import followed_team
 
 if TYPE_CHECKING:
     from runin.analysis.clinching.proofs import Proofs
@@ -61,7 +62,7 @@ class Document(QObject):
         self._done, self._undone = [UndoStep("", project)], list[UndoStep]()
         self._saved = None if unsaved else project
         self._merging: str | None = None
-        self._team: str | None = None
+        self._team = followed_team(project.season.teams)
         self._zone: str | None = None
         self.fixture: Fixture | None = None
         self._before_entries = project

@@ -1,5 +1,6 @@
 """The window's settings, which are kept between runs."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import get_args
 
@@ -8,7 +9,7 @@ from PySide6.QtCore import QSettings
 from runin.files import user_folder
 from runin_app import theme
 
-RECENT_KEPT = 10
+RECENT_KEPT, TEAMS_KEPT = 10, 100
 
 
 def settings() -> QSettings:
@@ -22,6 +23,20 @@ def last_folder() -> Path:
 
 def remember_folder(file: Path) -> None:
     settings().setValue("folder", str(file.absolute().parent))
+
+
+def followed_team(teams: Collection[str]) -> str | None:
+    """Return the one of these teams that the user last chose from a list of teams, if any."""
+    return next((team for team in _followed() if team in teams), None)
+
+
+def follow_team(team: str) -> None:
+    teams = [*dict.fromkeys([team, *_followed()])][:TEAMS_KEPT]
+    settings().setValue("teams", "\n".join(teams))
+
+
+def _followed() -> list[str]:
+    return str(settings().value("teams", "")).splitlines()
 
 
 def theme_choice() -> theme.Choice:

@@ -7,6 +7,7 @@ from runin.competition.rules import Zone
 from runin.report.tables.question_tables import target_title
 from runin.simulation.forecast import Forecast
 from runin_app.state.document import Document
+from runin_app.state.settings import follow_team
 from runin_app.widgets.layout import row
 from runin_app.widgets.team_box import TeamBox
 
@@ -25,6 +26,7 @@ class Choosers(QWidget):
         self.team.setMinimumContentsLength(15)
         self.setLayout(row(self.team, self.zone))
         self.team.textActivated.connect(document.select_team)
+        self.team.textActivated.connect(follow_team)
         self.zone.activated.connect(lambda: document.select_zone(self.zone.currentData()))
         self._document = document
         self._followed: str | None = None

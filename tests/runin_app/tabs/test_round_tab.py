@@ -84,6 +84,13 @@ def test_a_click_in_the_table_chooses_the_team(qtbot, view, drawn, document):
     assert [team in line.entry.match.pair for line in view.matches.lines if line.is_own] == [True]
 
 
+def test_the_team_chosen_from_the_list_is_chosen_at_the_next_opening(qtbot, view, document):
+    qtbot.keyClicks(view.choosers.team, "Cind")
+    document.select_team("Ullsbridge")  # A click in a table is only a look.
+    document.open(document.project)
+    assert document.chosen_team == "Cinderby"
+
+
 def test_the_team_tab_leads_with_the_next_round(qtbot, view, window):
     soon = {line.entry.match.fixture for line in view.matches.lines}
     team = window.show_view("Team")

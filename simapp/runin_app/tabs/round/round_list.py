@@ -42,11 +42,12 @@ def match_lines(guide: CheeringGuide) -> list[MatchLine]:
     preview, lines = guide.preview, []
     for entry in preview.matches:
         match = entry.match
+        score = dashed(match.score) if match.score else match.in_play or ""
         line = MatchLine(
             entry,
             words.match_line(preview, entry),
             guide.team in match.pair,
-            str(match.fixture),
+            f"{match.fixture} {score}".strip(),
         )
         if entry in preview.open:
             game, advice = guide.games.get(match.fixture), words.cheer_for(guide, match.fixture)

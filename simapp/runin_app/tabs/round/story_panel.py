@@ -8,12 +8,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from runin.analysis.clinching.permutations import Permutations
+from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.round_preview import RoundPreview
 from runin.competition.match import Fixture, Outcome
 from runin.report.club_looks import prose_names
 from runin.report.round_report import RoundReport
 from runin.report.tables.question_tables import target_title
 from runin.report.text import round_sentences as words
+from runin.report.text.headline import headline
 from runin.report.text.numbers import format_chance
 from runin.report.text.permutation_sentences import Wording, permutation_wording
 from runin.report.text.sentences import match_name
@@ -42,11 +44,12 @@ def sections_of(report: RoundReport) -> list[Section]:
     races = RoundReport(forecast, None, progress=report.progress).permutations
     own = [each for each in races if each.team == guide.team]
     group = forecast.season.group_of(guide.team)
-    # The team's own race comes first, and then those of its group.
+    # The team's own race comes first, and then those of its group. Races all but over go last.
     others = sorted(
         (each for each in races if each.team != guide.team),
         key=lambda each: (
             forecast.season.group_of(each.team) != group,
+            each.is_exact and not any(way.results or way.choices for way in each.ways),
             each.line.zone != guide.zone,
         ),
     )
@@ -65,10 +68,10 @@ def sections_of(report: RoundReport) -> list[Section]:
         figure = format_chance(extreme.chance, words.digits_for(report.extremes))
         sections.append(Section(title, (said,), text, aim, figure, tone, extreme.results))
     add_races("Who else needs what" if own else "Who needs what", others)
-    return sections + _biggest_matches(report.preview)
+    return sections + _biggest_matches(report.preview, report.proofs)
 
 
-def _biggest_matches(preview: RoundPreview) -> list[Section]:
+def _biggest_matches(preview: RoundPreview, proofs: Proofs | None) -> list[Section]:
     """Describe the match that matters most in each race, and others up to a column's worth."""
     by_zone = {game.zone: game for game in reversed(preview.stakes)}
     games = sorted(preview.stakes, key=lambda game: by_zone[game.zone] is not game)
@@ -78,6 +81,8 @@ def _biggest_matches(preview: RoundPreview) -> list[Section]:
     ]
     if not said and preview.matches:
         said = [("Elsewhere", words.round_sentence(preview))]
+        if not preview.open:
+            said = [("After this round", headline(preview.forecast, proofs=proofs))]
     return [Section(title, (Wording("", (), (text,)),), f"{title}: {text}") for title, text in said]
 
 
