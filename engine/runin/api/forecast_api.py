@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from runin.analysis.clinching.proofs import Proofs
-    from runin.api.chance_api import ChanceResult, Conditions
     from runin.api.card_api import CardOptions, CardResult
+    from runin.api.chance_api import ChanceResult, Conditions
     from runin.api.round_api import RoundResult
     from runin.api.simulated_frames import SimulatedFrames
     from runin.report.cards.card_spec import Kind
@@ -142,17 +142,20 @@ class ForecastResult(Result):
     def interval(self, zone: str, level: float = 0.95) -> "pd.DataFrame":
         """Return each team's chance of a zone, with Clopper-Pearson limits for sampling error.
 
-        The limits take the runs as independent, and say nothing of the model's own error.
+        The runs are not independent, so they count for as many as would give the standard error
+        of `chance` (Korn and Graubard's method). The limits say nothing of the model's own error.
         """
+        from runin.analysis.events.sampling_error import design_effects
         from runin.analysis.zone_targets import find_zone
         from runin.api.frames import by_team
         from runin.evaluation.metrics import clopper_pearson
 
         each = self.simulation
         found = find_zone(each.zones, checks.text("zone", zone))
-        hits = each.zone_counts[:, each.zones.index(found)].astype(float)
-        low, high = clopper_pearson(hits, each.runs, checks.number("level", level, 0, 1))
-        rows = list(zip(hits / each.runs, low, high, strict=True))
+        chances = each.zone_chances[:, each.zones.index(found)]
+        runs = each.runs / design_effects(each.sample.in_zone(found), each.sample.rating_samples)
+        low, high = clopper_pearson(chances * runs, runs, checks.number("level", level, 0, 1))
+        rows = list(zip(chances, low, high, strict=True))
         return by_team(each, rows, ("chance", "low", "high"), found.name)
 
     def chart(

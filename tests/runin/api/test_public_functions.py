@@ -231,11 +231,12 @@ def test_reuse_never_alters_a_result(demo):
     assert_frame_equal(runin.forecast("demo", reuse=demo, **pinned).table, fresh.table)
 
 
-def test_intervals_are_those_of_the_exact_binomial_test(demo):
-    for chance, low, high in demo.interval("title", 0.9).to_numpy():
-        assert (low, high) == pytest.approx(
-            binomtest(round(chance * 2000), 2000).proportion_ci(0.9)
-        )
+def test_intervals_are_as_wide_as_the_standard_error_of_the_same_question():
+    forecast = runin.forecast("demo", runs=20_000)
+    limits = forecast.interval("title", 0.9)
+    error = forecast.chance(f"{limits.index[0]}: Title").standard_error
+    assert limits.high.iloc[0] - limits.low.iloc[0] == pytest.approx(2 * 1.645 * error, rel=0.02)
+    assert tuple(limits.iloc[-1]) == pytest.approx((0, *binomtest(0, 20_000).proportion_ci(0.9)))
 
 
 def test_the_other_frames_agree(demo):
@@ -263,3 +264,14 @@ def test_the_refined_decay_rate_is_as_good_as_a_fine_grid():
     near = np.linspace(max(tuned.best_xi - 0.0005, 0), tuned.best_xi + 0.0005, 11)
     scores = tune(seasons_of(tuned.project), "classic", [tuned.refine(), *near]).scores
     assert scores[0] >= scores.max() - 1e-7
+
+
+def test_the_next_round_shows_its_matches_and_pickles(demo):
+    found = demo.next_round(A)
+    assert all(team in found._repr_html_() for team in found.matches["home"])
+    assert_frame_equal(pickle.loads(pickle.dumps(found)).matches, found.matches)
+
+
+def test_a_result_is_a_source(demo):
+    assert runin.chance(demo, f"{A}: Title").chance == demo.table.loc[A, "Title"]
+    assert_frame_equal(runin.table(demo), runin.table("demo"))

@@ -56,6 +56,19 @@ class ClusterCounts:
         return math.sqrt(min(whole, max(rest, _LEAST_OF_BINOMIAL * binomial)))
 
 
+def design_effects(events: Flags, samples: RatingSamples) -> FloatArray:
+    """Divide the variance of each event's share by what independent seasons would give.
+
+    `events` is (events, seasons). The ratio is 1 for one that is too rare or too common to measure.
+    """
+    effects, size = np.ones(len(events)), events.shape[1]
+    for number, hits in enumerate(events):
+        if FEWEST_SEASONS <= (count := int(hits.sum())) <= size - FEWEST_SEASONS:
+            error = ClusterCounts.of(hits, np.ones_like(hits), samples).standard_error
+            effects[number] = error**2 * size**3 / (count * (size - count))
+    return effects
+
+
 def _quadratic_part(centred: FloatArray, samples: RatingSamples) -> FloatArray:
     """Estimate how much of the counts' sums of products is due to quadratics in the ratings.
 
