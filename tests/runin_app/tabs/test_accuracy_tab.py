@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QFileDialog
 
 from runin.model.model_settings import ModelSettings
+from runin.project.from_sources import open_sources
 from runin.project.new_league import new_league
 from runin.report.content import Marker
 
@@ -85,6 +86,11 @@ def test_too_little_is_said_plainly(view, answer, document, index):
     assert answer(index) is None
     assert view.page.status.text() == "Too little is loaded to tell"
     assert not view.export_button.isEnabled()
+
+
+def test_a_cup_opens_on_its_match_forecasts(view, document, data):
+    document.open(open_sources([data / "competitions/england/facup-2023-24.txt"]))
+    assert view.page is view.matches
 
 
 def test_opening_another_project_ends_a_hidden_backtest(window, view, answer, document):

@@ -118,7 +118,8 @@ class Page(Generic[Answer], QWidget):
             self._wait("Stopped", "")  # Until an answer or a refusal follows.
 
     def _refuse(self, reason: str) -> None:
-        self._wait("Too little is loaded to tell", f"{reason}\n\n{MORE_SEASONS}")
+        advice = f"\n\n{MORE_SEASONS}" * self.document.project.rules.has_table
+        self._wait("Too little is loaded to tell", reason + advice)
         self.start_button.hide()
 
     def _wait(self, status: str, reason: str) -> None:

@@ -29,6 +29,8 @@ class AccuracyView(View):
             self._stack.addWidget(page)
             page.controls.setVisible(False)
             page.answered.connect(self._offer_export)
+        document.opened.connect(self._suit_competition)
+        self._suit_competition()
 
     @property
     def page(self) -> SeasonsPage | MatchesPage | DecayPage:
@@ -40,6 +42,10 @@ class AccuracyView(View):
         for page in self._pages:
             page.controls.setVisible(page is self.page)
         self._offer_export()
+
+    def _suit_competition(self) -> None:
+        if not self.document.project.rules.has_table:  # A cup has only its matches to score.
+            self.choice.set_index(self._pages.index(self.matches))
 
     def _offer_export(self) -> None:
         self.export_button.setEnabled(self.page.answer is not None)

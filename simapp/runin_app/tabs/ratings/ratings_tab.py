@@ -11,7 +11,7 @@ from runin_app.charts.chart_view import ChartView
 from runin_app.state.document import Document
 from runin_app.tabs.view import View
 from runin_app.widgets.layout import Rule, column, row
-from runin_app.widgets.plain_text import ElidedLabel, Label
+from runin_app.widgets.plain_text import ElidedLabel, Label, tip
 from runin_app.widgets.table_view import TableView
 
 TABLE_WIDTH, TALLEST_ROW = 370, 36
@@ -29,7 +29,7 @@ class RatingsView(View):
         self.table.setFixedWidth(TABLE_WIDTH)
         self.table.tallest_row = TALLEST_ROW
         self.home, self.rho = ElidedLabel(tone="muted"), ElidedLabel(tone="muted")
-        self.rho_title = Label(kind="strong")
+        self.rho_title = Label("Low scores", "strong")
         titles = column(Label("Home advantage", "strong"), self.rho_title, gap=3)
         lines = row(titles, (column(self.home, self.rho, gap=3), 1), gap=theme.GAP)
         left = column(self.headline, (self.chart, 1), Rule(), lines)
@@ -52,7 +52,7 @@ class RatingsView(View):
         if team is not None:
             self.table.select_row([cells[0] for cells in table.rows].index(team))
         self.home.setText(ratings_chart.home_advantage_line(fit))
-        self.rho_title.setText(f"Low scores, ρ = {fit.rho:.3f}".replace("-", "−"))
+        self.rho_title.setToolTip(tip(f"Dixon and Coles’s ρ = {fit.rho:.3f}".replace("-", "−")))
         self.rho.setText(ratings_chart.rho_line(fit))
 
     def _select_row(self, index: int) -> None:
