@@ -1,6 +1,8 @@
 """Run the `runin` command: parse the arguments, call the subcommand and report any error."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -34,6 +36,7 @@ COMMANDS = {
     "download": "fetch a competition's results",
 }
 BAD_INPUT, INTERRUPTED = 2, 130
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL if sys.platform == "win32" else errno.EPIPE)
 _OUTPUT_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF, *_CLOSED_PIPE)
 _FILE_LISTS = ("sources", "projects", "evidence")  # The arguments that may hold wildcards.
@@ -70,6 +73,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(name: str, arguments: Sequence[str]) -> int:
+    # Imports and rows make many objects and little garbage: scanning them took a tenth of the time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     command = import_module(f"runin_app.cli.commands.{name.replace('-', '_')}_command")
     parser = _parser(name)
     command.add_options(parser)
