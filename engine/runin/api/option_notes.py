@@ -11,7 +11,7 @@ from runin.presets.rulebook import usual_sizes
 from runin.project.editable_matches import known_season
 from runin.project.fixture_lookup import matches_named
 from runin.project.project import Project
-from runin.report.provenance import edit_text, notes_on_deductions
+from runin.report.provenance import edit_text, notes_on_awards, notes_on_deductions
 
 PRESET_DEDUCTIONS = "These deductions come with the rules. Deducting 0 lifts those of a team."
 
@@ -59,6 +59,7 @@ def _on_awards_and_deductions(project: Project, options: CheckedOptions) -> Iter
         for match in matches_named(project.schedule.season, name):
             if match.fixture not in counted:
                 yield f"{match.fixture} falls after the cut-off, so its award does not count yet."
+    yield from notes_on_awards(known)
     if notes := notes_on_deductions(known):
         yield from notes
         yield PRESET_DEDUCTIONS

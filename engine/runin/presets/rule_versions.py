@@ -20,7 +20,10 @@ Places = dict[str, Annotated[list[int], Meta(max_length=2)]]
 TABLE_KEYS = ("tiebreakers", "meetings", "matches_each")
 
 _ABOUT_THE_FILE = ("since", "checked_since", "teams", "based_on", "also_called")
-_PLACES_VARY = "Continental places are typical ones: they move with rankings and cup winners."
+PLACES_VARY = (
+    "Continental zones are the usual league places, and cup winners are not followed. If one "
+    "qualifies by the league too, its place may pass down to the next team."
+)
 
 
 class Start(NamedTuple):
@@ -123,7 +126,7 @@ def expanded(keys: Keys, teams: Sequence[str]) -> Keys:
 def caveats_of_places(keys: Keys) -> list[str]:
     known = standard_zones()
     vary = any(known[name].get("varies") for name, span in keys.get("places", {}).items() if span)
-    return [_PLACES_VARY] if vary else []
+    return [PLACES_VARY] if vary else []
 
 
 @cache

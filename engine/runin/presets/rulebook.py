@@ -117,7 +117,10 @@ def in_place_of(current: Rules, chosen: Rules) -> Rules:
 
 def is_preset(rules: Rules, season: Season) -> bool:
     """Return whether these are a preset's unaltered rules for the season."""
-    return rules.name in preset_names() and rules == _preset(rules.name, season)
+    if rules.name not in preset_names():
+        return False
+    # A saved project has the notes in the words of the version that saved it.
+    return rules == replace(_preset(rules.name, season), unconfirmed=rules.unconfirmed)
 
 
 def is_made_for(name: str, season: Season) -> bool:

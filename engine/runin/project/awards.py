@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from runin.competition.amendments import EnteredResult, MatchResult, awarded, result_of
 from runin.competition.match import Fixture, Match, Score, Winner, outcome_of
+from runin.presets.preset_awards import known_awards
 from runin.project.authorship import has_source, own_awards
 from runin.project.project import Project
 from runin.project.results import match_of, with_entry, with_match
@@ -34,6 +35,16 @@ def without_award(project: Project, fixture: Fixture) -> Project:
         return project
     beneath = (award.covered for award in own_awards(project) if award.fixture == fixture)
     return with_entry(project, match, next(beneath, MatchResult()))
+
+
+def with_awards_of(project: Project, preset: str) -> Project:
+    """Make the awards that this preset's league made, and lift those of any other preset."""
+    for league, match, award in known_awards(project.season):
+        if league == preset and match.status != "awarded":
+            project = with_award(project, match.fixture, award.awarded, award.winner)
+        elif league != preset and (match.score, match.winner) == (award.awarded, award.winner):
+            project = without_award(project, match.fixture)
+    return project
 
 
 def _match(project: Project, fixture: Fixture) -> Match:

@@ -10,6 +10,7 @@ from runin.errors import InputError
 from runin.presets.preset_deductions import preset_deductions
 from runin.presets.recognition import recognise_rules
 from runin.presets.rulebook import GENERIC, preset_names
+from runin.project.awards import with_awards_of
 from runin.project.project import Project
 
 NO_POINTS = "A cup has no table, so there are no points to deduct."
@@ -42,16 +43,17 @@ def without_deduction(project: Project, index: int) -> Project:
 def with_rules(project: Project, rules: Rules) -> Project:
     """Set the rules.
 
-    A preset also replaces the last preset's deductions; other rules leave them.
+    A preset also replaces the last preset's deductions and awards; other rules leave them.
     """
     return with_deductions_of(replace(project, rules=rules), rules.name)
 
 
 def with_deductions_of(project: Project, preset: str) -> Project:
-    """Return the project with that preset's deductions. Any other name changes nothing."""
+    """Return the project with that preset's deductions and awards, if the name is a preset's."""
     if preset not in preset_names():
         return project
-    return replace(project, season=season_with_deductions_of(project.season, preset))
+    season = season_with_deductions_of(project.season, preset)
+    return with_awards_of(replace(project, season=season), preset)
 
 
 def season_with_deductions_of(season: Season, preset: str) -> Season:

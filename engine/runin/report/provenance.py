@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 
 from runin.competition.rules import Rules
 from runin.competition.scenario import Edit, Nudge, Scenario
@@ -51,6 +52,16 @@ def deduction_text(deduction: Deduction) -> str:
     when = f"on {date_text(deduction.date)}" if deduction.date else "from the start"
     why = f" ({deduction.reason})" if deduction.reason else ""
     return f"{deduction.team}: {points} {verb} {when}{why}"
+
+
+def notes_on_awards(known: Season) -> Iterator[str]:
+    """Yield a sentence for each award that overturns a score."""
+    for match in known.results:
+        if match.score and (played := match.score_as_played):
+            winners = {"home": match.home, "away": match.away, "neither": "neither side"}
+            winner = winners.get(match.winner or "")
+            award = f"to {winner}" if winner else dashed(match.score)
+            yield f"{match.fixture} ended {dashed(played)}, but was awarded {award}."
 
 
 def notes_on_deductions(known: Season) -> list[str]:

@@ -9,7 +9,7 @@ from runin.errors import InputError
 from runin.grammar import counted
 from runin.project.editable_matches import known_season
 from runin.project.missing_evidence import most_helpful
-from runin.report.provenance import notes_on_deductions
+from runin.report.provenance import notes_on_awards, notes_on_deductions
 from runin_app import theme
 from runin_app.state.document import Document
 from runin_app.state.menu_advice import advised_notes
@@ -28,7 +28,8 @@ def notes_on(document: Document) -> list[str]:
     notes = list(forecast.fit.notes if forecast else ())
     with suppress(InputError):  # The refusal is already on screen.
         notes += (*project.expectations_notes, *project.schedule.notes)
-        notes += notes_on_deductions(known_season(project))
+        known = known_season(project)
+        notes += (*notes_on_awards(known), *notes_on_deductions(known))
     notes += project.origin.report.notes
     notes += [f"Unconfirmed in these rules: {doubt}" for doubt in project.rules.unconfirmed]
     return advised_notes(project, dict.fromkeys(notes))

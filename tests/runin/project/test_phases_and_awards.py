@@ -8,9 +8,13 @@ from runin.competition.rules import Rules
 from runin.competition.schedule import round_robin
 from runin.competition.season import season_of
 from runin.errors import InputError
-from runin.project.awards import with_award
+from runin.project.awards import with_award, without_award
+from runin.project.deductions import with_rules
+from runin.project.from_sources import open_sources
 from runin.project.project import Project
+from runin.project.reload import read_again, reloaded
 from runin.project.results import with_date
+from runin.report.provenance import notes_on_awards
 from tests.runin.project.small import split_rules
 
 START = dt.date(2026, 8, 1)
@@ -49,3 +53,16 @@ def test_a_match_cannot_be_moved_into_the_next_phase():
     assert with_date(project, Fixture("B", "A"), dt.date(2026, 9, 30)) != project
     with pytest.raises(InputError, match="another phase"):
         with_date(project, Fixture("B", "A"), dt.date(2026, 10, 2))
+
+
+def test_a_presets_award_survives_a_reload_and_goes_with_the_preset(data):
+    project = open_sources([str(data / "seasons/serie-a/2020-21.csv")])
+
+    def score(project):
+        return project.season.by_fixture()[Fixture("Verona", "Roma")].score
+
+    assert score(project) == score(reloaded(project, read_again(project)).project) == (3, 0)
+    assert [*notes_on_awards(project.season)] == ["Verona v Roma ended 0–0, but was awarded 3–0."]
+    assert score(with_rules(project, Rules())) == (0, 0)
+    lifted = without_award(project, Fixture("Verona", "Roma"))
+    assert score(reloaded(lifted, read_again(lifted)).project) == (0, 0)

@@ -5,9 +5,7 @@ import re
 
 import pytest
 
-from runin.competition.match import Fixture
 from runin.presets.rulebook import find_rules
-from runin.project.awards import with_award
 from runin.project.deductions import with_rules
 from runin.project.from_sources import open_sources
 from runin.standings.table import league_table
@@ -33,12 +31,7 @@ def project_of(case, data):
     rules = find_rules(PRESETS.get(league, league), project.season)
     # The 1998-99 file has no title, and its clubs have changed tier too often to tell.
     assert project.rules == rules or league == "first-division"
-    project = with_rules(project, rules)
-    for award in case["awarded"]:
-        winner = {award["home"]: "home", award["away"]: "away"}.get(award.get("winner"))
-        fixture = Fixture(award["home"], award["away"])
-        project = with_award(project, fixture, tuple(award["official"]), winner)
-    return project
+    return with_rules(project, rules)
 
 
 def table_of(case, data):

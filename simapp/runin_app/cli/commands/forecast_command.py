@@ -13,6 +13,7 @@ from runin.analysis.points_needed import points_lines
 from runin.analysis.round_chances import featured_knockout
 from runin.analysis.timeline import TimelinePoint, timeline_so_far
 from runin.api.forecast_api import ForecastResult
+from runin.presets.rule_versions import PLACES_VARY
 from runin.project.project import Project
 from runin.report.content import Cell, Column, Table
 from runin.report.projection import projected_rows
@@ -80,6 +81,8 @@ def run(args: Namespace) -> None:
     if is_table_open or not (stage and stage.decides_title):
         print()
         print_table(_compact(projected_table(forecast, proofs), table_zones(forecast)))
+        if PLACES_VARY in setup.rules.unconfirmed:
+            print(f"\n{PLACES_VARY}")
     if stage:
         tables += [
             knockout_tables.still_open(knockout_tables.rounds_table(forecast, stage, proofs))

@@ -57,7 +57,7 @@ def _facts(project: Project, season: Season) -> dict[str, object]:
         "played": len(season.results),
         "unplayed_listed": len(season.remaining) - generated,
         "unplayed_generated": generated,
-        "total_goals": sum(sum(match.score or ()) for match in season.matches),
+        "total_goals": sum(sum(m.score_as_played or m.score or ()) for m in season.matches),
         "first_date": min((m.date for m in season.matches if m.date), default=None),
         "last_played_date": max((m.date for m in season.results if m.date), default=None),
         "history": [earlier.label for earlier in project.history],
