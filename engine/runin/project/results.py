@@ -55,7 +55,7 @@ def with_result(
         changed = replace(changed, scenarios=scenarios)
         day = _likely_date(project.season, today := today or dt.date.today())
         # A guess at an earlier day could put a tie before the matches that lead to it.
-        if match.date is None and day and (day == today or not tie):
+        if day and _lacks_date(match, project.season) and (day == today or not tie):
             with suppress(InputError):  # Better undated than in the wrong phase.
                 changed = with_date(changed, fixture, day)
     elif tie and result == MatchResult() and is_own_pairing(changed, fixture):
@@ -190,6 +190,13 @@ def with_listed(season: Season, listed: Iterable[Match]) -> Season:
 def schedule_has(project: Project, matches: Iterable[Match], names: team_names.Names) -> bool:
     fixtures = {match.fixture for match in project.schedule.season.matches}
     return all(team_names.renamed_fixture(match.fixture, names) in fixtures for match in matches)
+
+
+def _lacks_date(match: Match, season: Season) -> bool:
+    """Return whether a match is undated, or was postponed from a day that play has passed."""
+    if (day := match.date) is None:
+        return True
+    return match.status == "postponed" and any(m.date and m.date > day for m in season.results)
 
 
 def _likely_date(season: Season, today: dt.date) -> dt.date | None:

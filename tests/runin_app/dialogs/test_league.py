@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from runin.competition.match import Match
 from runin.competition.rules import Rules
 from runin.competition.season import season_of
-from runin.project.new_league import new_league
+from runin.project.new_league import new_cup, new_league
 from runin.project.project import Project
 from runin.project.results import with_result
 from runin.project.what_ifs import with_pin
@@ -228,3 +228,38 @@ def test_the_next_sheet_opens_where_typing_replaces_no_result(window, qtbot, mon
         window.run_command("league.results")
         qtbot.wait(10)
     assert scores(window.document) == [(2, 1)] * 3 + [None] * 3
+
+
+def test_a_postponed_result_is_dated_anew_and_typing_on_replaces_nothing(sheet, document):
+    late = sheet.grid.matches[0].fixture
+    for text in ("p-p", "10", "20", "30", "40", "50"):
+        press(text, Key.Key_Return)
+    press("21", Key.Key_Return)  # The sheet has come back to the postponed match.
+    matches = document.project.season.matches
+    assert sorted(scores(document)) == [(1, 0), (2, 0), (2, 1), (3, 0), (4, 0), (5, 0)]
+    assert next(m.date for m in matches if m.fixture == late) == matches[-1].date
+    assert "As it was postponed" in sheet.message.text()
+    assert sheet.grid.matches[sheet.grid.currentIndex().row()].fixture == late
+
+
+def test_a_postponed_match_keeps_the_date_that_it_was_moved_to(sheet, document):
+    late = sheet.grid.matches[0].fixture
+    press("p-p", Key.Key_Return, Key.Key_Up, Key.Key_Left, Key.Key_Return)
+    press("9 Sep 2026", Key.Key_Return)
+    project = with_result(document.project, document.project.season.matches[-1].fixture, (1, 0))
+    moved = with_result(project, late, (2, 1)).season.by_fixture()[late]
+    assert moved.date == dt.date(2026, 9, 9)
+
+
+def test_a_level_tie_keeps_the_cursor_for_its_shoot_out(sheet, document):
+    document.edit("Cup", new_cup("Cup", ["Ash", "Box", "Elm", "Oak"], is_drawn=False))
+    first = document.project.schedule.season.matches[0].fixture
+    sheet.go_to(first)
+    press("11", Key.Key_Return, "1-1 (4-3 pens)", Key.Key_Return)
+    assert [(m.fixture, m.shoot_out) for m in document.project.season.results] == [(first, (4, 3))]
+
+
+def test_a_live_score_is_sent_to_its_own_tab(sheet, document):
+    press("1-0 60'", Key.Key_Return)
+    assert "This round" in sheet.message.text()
+    assert not document.project.season.results

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable
+from typing import Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -18,8 +19,9 @@ from runin.project.pairings import (
     without_pairing,
 )
 from runin.project.project import Project
-from runin.project.results import is_own_pairing, with_date, with_result
+from runin.project.results import is_own_pairing, match_of, with_date, with_result
 from runin.project.typed_results import result_cell, typed_result
+from runin.readers.values.live_scores import parse_live_score
 from runin.report.cells import date_text
 from runin_app.dialogs.league.results_draw import DrawRow
 from runin_app.dialogs.league.results_grid import DATE, ResultsGrid
@@ -41,6 +43,7 @@ TIE_KEYS = (
     "Type 2-1, 2-1 aet or 1-1 (4-3 pens), then Enter. H-W and A-W are walkovers. Delete clears a "
     "result, ← reaches its date, and Page Up and Page Down turn the page."
 )
+_LIVE = "This sheet takes final scores. Type a live one in the This round tab."
 _MOST_WARNINGS = 4
 _MENDING = "To have a tie follow the results again, clear its score and remove its pairing."
 
@@ -62,6 +65,7 @@ class ResultsSheet(Form):
         self._pages: list[ResultsPage] = []
         self._matches: dict[Fixture, Match] = {}
         self._was_refused = False
+        self._then: Literal["stay", "next", "unplayed"] = "next"  # Where Enter goes.
         self._steps = self._undone = 0  # Undo stops where the sheet was opened.
         self.page, self.grid, self.table = QComboBox(), ResultsGrid(), TableView("League table")
         self.page.setAccessibleName("Round or team")
@@ -155,13 +159,29 @@ class ResultsSheet(Form):
             self.grid.setFocus()
 
     def _advance(self) -> None:
-        below = self.grid.currentIndex().row() + 1
-        if self._was_refused:
-            self._was_refused = False
-        elif below < len(self.grid.matches):
-            self.grid.go_to(below)
-        else:
+        """Move on. After a new result, pass over the others, which typing would replace."""
+        then = "stay" if self._was_refused else self._then
+        self._was_refused, self._then = False, "next"
+        matches, row = self.grid.matches, self.grid.currentIndex().row()
+        below = [n for n in range(row + 1, len(matches)) if then == "next" or not matches[n].played]
+        if then == "stay":
+            return
+        if below:
+            self.grid.go_to(below[0])
+        elif then == "next" or self._is_next_page_open():
             self._turn(1)
+        elif (due := next_due(self._document.project.schedule.season)) and not (
+            self._matches[due].played
+        ):
+            self.go_to(due)
+
+    def _is_next_page_open(self) -> bool:
+        if not self._can_turn(1):
+            return False
+        page = self._pages[self.page.currentIndex() + 1]
+        return page.round in self._to_draw or any(
+            not self._matches[fixture].played for fixture in page.fixtures
+        )
 
     def _follow_project(self) -> None:
         project = self._document.project
@@ -216,7 +236,7 @@ class ResultsSheet(Form):
             changed = with_result(project, fixture, typed)
         except InputError as error:
             self._was_refused = True
-            self.message.show_message(str(error), "bad")
+            self.message.show_message(_LIVE if _is_live(text) else str(error), "bad")
             return
         self._was_refused = False
         if typed == MatchResult():
@@ -224,6 +244,9 @@ class ResultsSheet(Form):
             return
         result = f"{match.home} {result_cell(typed)} {match.away}"
         outcome = f"{'Corrected to' if match.played else 'Entered'} {result}."
+        self._then = "next" if match.played or typed.score is None else "unplayed"
+        if match.date and (day := match_of(changed, fixture).date) and day != match.date:
+            outcome += f" As it was postponed, it is now dated {date_text(day)}."
         pairs = zip(project.scenarios, changed.scenarios, strict=True)
         if scenarios := [was.name for was, now in pairs if was != now]:
             outcome += f" It replaces the what-if in {', '.join(scenarios)}."
@@ -231,6 +254,7 @@ class ResultsSheet(Form):
         tie, unplayed = season.tie_of(fixture), {each.fixture for each in season.remaining}
         if tie and not tie.winner and unplayed.isdisjoint(tie.fixtures):
             outcome += " The tie is still level: add how it ended, as in 1-1 (4-3 pens)."
+            self._then = "stay"
         self._edit(f"Enter {result}", changed, outcome)
 
     def _add_pairing(self, home: str, away: str) -> None:
@@ -267,6 +291,8 @@ class ResultsSheet(Form):
     def _move(self, matches: list[Match], date: dt.date, name: str) -> None:
         def moved(project: Project) -> Project:
             for match in matches:
+                if match.status == "postponed" and date != match.date:
+                    project = with_result(project, match.fixture, None)
                 project = with_date(project, match.fixture, date)
             return project
 
@@ -304,6 +330,13 @@ class ResultsSheet(Form):
             self._steps, self._undone = self._steps + 1, self._undone - 1
             self.message.show_message(f"Redone: {self._document.redo_description}.", "muted")
             self._document.redo()
+
+
+def _is_live(text: str) -> bool:
+    try:
+        return (state := parse_live_score(text)) is not None and not state.is_after_extra_time
+    except InputError:
+        return False
 
 
 def _in_same_order(pages: list[ResultsPage], before: list[ResultsPage]) -> list[ResultsPage]:
