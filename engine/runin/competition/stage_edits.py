@@ -129,9 +129,10 @@ def _for_groups(stage: KnockoutStage, before: int, after: int) -> KnockoutStage:
 
 
 def _with_one_title(rules: Rules) -> Rules:
-    """Where a knockout crowns the champions, rename the table's zone for the title."""
-    if rules.title_knockout is None:
+    """Where a knockout crowns the champions, rename the table's Title and drop a plain "Top 3"."""
+    if rules.title_knockout is None or all(zone.name != TITLE for zone in rules.zones):
         return rules
     top = TOP_OF_GROUP if rules.table.groups else TOP_OF_TABLE
-    zones = (replace(zone, name=top) if zone.name == TITLE else zone for zone in rules.zones)
+    kept = (zone for zone in rules.zones if zone.name != f"Top {zone.places[1]}")
+    zones = (replace(zone, name=top) if zone.name == TITLE else zone for zone in kept)
     return replace(rules, zones=tuple(zones))

@@ -28,6 +28,7 @@ from runin.errors import InputError
 from runin.presets.rule_checks import check_rules
 from runin.presets.rulebook import CUSTOM
 from runin.project.project import Project
+from runin.readers.vocabulary import is_value
 
 WEEKLY = 7
 
@@ -197,6 +198,10 @@ def checked_name(name: str) -> str:
     name = tidied(name)
     if not name:
         raise InputError("A team needs a name.")
+    if is_value(name, "no_team"):
+        raise InputError(f'"{name}" would count as a team. Leave it out: byes are worked out.')
+    if is_value(name, "undecided"):
+        raise InputError(f'"{name}" is no name. Call the team "New team", and rename it later.')
     if len(name) > MAX_NAME_LENGTH:
         raise InputError(
             f'"{name[:30]}…" is longer than the {MAX_NAME_LENGTH} characters that a name may have.'

@@ -64,7 +64,7 @@ def projected_order(forecast: Forecast) -> list[int]:
         return [row.index for row in rounds_rows(forecast, stage)]
     numbers = {team: n for n, group in enumerate(forecast.season.groups) for team in group.teams}
     order = forecast.order
-    if numbers and starts_level(forecast):
+    if starts_level(forecast):
         order.sort()
     return sorted(order, key=lambda team: numbers.get(forecast.teams[team], 0))
 

@@ -5,7 +5,8 @@ from string import ascii_uppercase
 
 import pytest
 
-from runin.competition.stage_edits import divided, with_groups
+from runin.competition.stage_edits import divided, usual_knockout, with_groups, with_stage_added
+from runin.competition.zones import zones_for
 from runin.errors import InputError
 from runin.project.new_league import (
     GoingThrough,
@@ -158,3 +159,16 @@ def test_other_groups_keep_the_results_and_drop_only_fixtures_that_cross_them():
     schedule = regrouped(with_result(project, played.fixture, (2, 1)), "ABCHEFGD").schedule
     assert [match.score for match in schedule.season.results] == [(2, 1)]
     assert len(schedule.season.matches) == 12 and not schedule.season.ties
+
+
+@pytest.mark.parametrize(("name", "advice"), [("BYE", "Leave it out"), ("tbd", "rename it later")])
+def test_a_placeholder_is_not_taken_for_a_team(name, advice):
+    with pytest.raises(InputError, match=advice):
+        new_league("Sunday", ["Ash", "Box", "Elm", name])
+
+
+def test_play_offs_for_the_title_replace_the_plain_top_places():
+    project = new_league("Sunday", ascii_uppercase[:9])
+    rules = with_stage_added(project.rules, usual_knockout("Knockout", project.rules, 9))
+    names = [zone.name for zone in zones_for(rules, project.season)]
+    assert names == ["Top of table", "Bottom place", "Semi-finals", "Final", "Title"]

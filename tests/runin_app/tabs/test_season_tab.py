@@ -11,6 +11,7 @@ from runin.competition.rules import Rules, Zone
 from runin.competition.scenario import Edit, Scenario
 from runin.competition.schedule import round_robin
 from runin.competition.season import Deduction, season_of
+from runin.competition.stage_edits import usual_knockout, with_stage_added
 from runin.project.from_sources import open_sources
 from runin.project.new_league import new_league
 from runin.project.project import Project
@@ -159,3 +160,10 @@ def test_one_point_from_one_match_is_singular(window, document, settle):
     document.open(with_result(league, league.season.matches[0].fixture, (0, 0)))
     settle(document)
     assert "with 1 point from 1 match\n" in window.current_view.grid.model().index(0, 1).data()
+
+
+def test_a_table_shows_the_chance_of_its_play_offs_for_the_title(window, settle):
+    project = league(8, 20)
+    rules = with_stage_added(project.rules, usual_knockout("Knockout", project.rules, 8))
+    grid = show(window, settle, replace(project, rules=rules)).grid
+    assert [zone.name for zone in grid.sheet.zones] == ["Top of table", "Semi-finals", "Title"]

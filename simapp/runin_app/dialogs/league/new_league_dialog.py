@@ -47,8 +47,8 @@ _OPTIONS = (
     "Level ties go straight to penalties",
 )
 _LATER = {
-    LEAGUE: "A win is worth 3 points and a draw 1. Points, tie-breakers and zones can be changed "
-    "later, in the League menu.",
+    LEAGUE: "A win is worth 3 points and a draw 1. You can change that later, and add play-offs or "
+    "relegation, under League ▸ Rules.",
     TOURNAMENT: "A win is worth 3 points and a draw 1. The rules can be changed later.",
     CUP: "Each tie is one match. Two legs, replays and each round's venue can be set later, in "
     "the League menu.",

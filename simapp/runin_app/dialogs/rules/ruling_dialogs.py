@@ -131,10 +131,11 @@ class DeductionsDialog(RulingsDialog):
         self.is_dated = check_box("Only from", False, self._show_date)
         self.is_dated.setEnabled(today is not None)
         self.known_button = plain_button("Add the league's known deductions", self._add_known)
+        has_known = any(each.from_preset for each in project.season.deductions)
         self.arrange(
-            "Your own for a team replace those that came with the rules. "
-            "With a date, a forecast from an earlier day knows nothing of it, and in a league "
-            "that halves points, one dated after the split counts in full.",
+            "A deduction counts from the start of the season, unless you give it a date."
+            + " One dated after the split is never halved." * bool(project.rules.split)
+            + " Your own for a team replace those that came with the rules." * has_known,
             form(
                 ("Team", self.team),
                 ("Points", row(self.points, self.sign, None)),

@@ -19,9 +19,11 @@ _GROUP_COLUMNS: tuple[Kind, ...] = ("now", "team", "played", "difference", "poin
 
 
 def single_table(whole: Sheet) -> Sheet:
-    """Keep the table's own zones and the title. The other zones have pages of their own."""
+    """Keep the table's own zones and the title, and going through if no zone marks that."""
     kept = [n for n, zone in enumerate(whole.zones) if not zone.table and zone.round is None]
-    kept += [n for n, zone in enumerate(whole.zones) if zone.round is not None][-1:]
+    rounds = [n for n, zone in enumerate(whole.zones) if zone.round is not None]
+    is_marked = any(whole.zones[n].wanted and whole.zones[n].places[1] > 1 for n in kept)
+    kept += rounds[-1:] if is_marked else rounds[:1] + rounds[1:][-1:]
     return whole if len(kept) == len(whole.zones) else whole.with_zones(kept)
 
 
