@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import ceil
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from runin.analysis.chance import Chance
@@ -115,7 +116,7 @@ def round_ends(season: Season, rules: Rules) -> list[RoundEnd]:
         played: _break_between(*pair) for played, pair in enumerate(pairwise(results), start=1)
     } | dict.fromkeys([*breaks_within_days(results), count], 3)
     ends = {0, count}
-    for target in range(size, count + 1, size):
+    for target in (total for total in _round_totals(schedule) if 0 < total <= count):
         near = [n for n in range(target - (size - 1) // 2, target + size // 2 + 1) if breaks.get(n)]
         if near:
             ends.add(max((breaks[n], -abs(n - target), n) for n in near)[-1])
@@ -276,6 +277,14 @@ def _round_size(season: Season) -> int:
     return max(sum(len(teams) // 2 for teams in tables), 1)
 
 
+def _round_totals(season: Season) -> list[int]:
+    """Count the table's matches up to each round's end. A withdrawal leaves some a match short."""
+    size, listed = _round_size(season), Counter(m.round or 0 for m in season.table_matches)
+    if 0 not in listed and {*listed.values()} == {size - 1, size}:
+        return [0, *accumulate(listed[number] for number in sorted(listed))]
+    return list(range(0, listed.total() + size, size))
+
+
 def _knockout_rounds(rules: Rules) -> set[str]:
     return {name for stage in rules.knockouts for name in stage.rounds}
 
@@ -301,6 +310,7 @@ def _stop(schedule: Season, rules: Rules, played: int) -> RoundEnd:
         cutoff = Cutoff(played=played)
     done = Counter(match.knockout for match in results[:played])
     due = Counter(match.knockout for match in schedule.matches)
-    rounds = done[""] / _round_size(schedule)
+    totals = _round_totals(schedule)
+    rounds = float(np.interp(done[""], totals, range(len(totals))))
     rounds += sum(done[name] / due[name] for name in sorted(_knockout_rounds(rules) & done.keys()))
     return RoundEnd(cutoff, played, rounds, date, results[played - 1].knockout if played else "")

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import count, islice, pairwise
+from itertools import count, groupby, islice, pairwise
 from statistics import median_low
 from typing import Any, NamedTuple
 
@@ -336,9 +336,15 @@ def _in_rounds(matches: Sequence[Match]) -> Iterator[Match]:
 
 
 def _round_days(project: Project) -> list[dt.date]:
-    """Return the middle date of each round's worth of the season's table matches."""
+    """Return the middle date of each round, or of each round's worth of unnumbered matches."""
     season = project.schedule.season
-    days = sorted(m.date for m in season.table_matches if m.date and not m.after_split)
+    dated = sorted(
+        (m.round or 0, m.date) for m in season.table_matches if m.date and not m.after_split
+    )
+    if dated and dated[0][0]:
+        rounds = groupby(dated, key=lambda each: each[0])
+        return sorted(median_low([day for _, day in each]) for _, each in rounds)
+    days = sorted(day for _, day in dated)
     size = max(1, sum(len(teams) // 2 for teams in season.teams_by_group))
     return days[size // 2 :: size] or days[:1]
 

@@ -15,8 +15,11 @@ from runin.competition.season import Deduction, season_of
 from runin.model.model_settings import ModelSettings
 from runin.progress import no_progress
 from runin.project.from_sources import open_sources
+from runin.project.new_league import new_league
 from runin.project.project import Project
 from runin.project.report_context import report_context
+from runin.project.results import with_result
+from runin.project.team_edits import with_team_withdrawn
 from runin.report.catalogue import CHARTS
 from runin.report.charts.timeline_charts import chances_chart, projected_points_chart
 from runin.report.club_looks import club_looks
@@ -180,3 +183,14 @@ def test_certainty_arrives_by_proof_and_movers_are_clear_of_noise():
     assert sentence.startswith("Since the season began, A’s chance of the title has risen from 1")
     reseeded = timeline(replace(project, seed=2))
     assert biggest_movers(found[3].outlook, reseeded[3].outlook) == []
+
+
+def test_rounds_keep_their_numbers_after_a_withdrawal():
+    project = new_league("Sunday", list("ABCDEFGHI"), 1, dt.date(2026, 9, 6))
+    for match in project.season.matches:
+        project = with_result(project, match.fixture, (1, 0))
+    project = with_team_withdrawn(project, "G")
+    ends = round_ends(project.season, project.rules)[1:]
+    assert [(end.number, end.date) for end in ends] == sorted(
+        {(match.round, match.date) for match in project.season.matches}
+    )

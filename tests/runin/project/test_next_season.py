@@ -18,6 +18,7 @@ from runin.project.next_season import next_label, next_season, suggested_changes
 from runin.project.reload import reloaded_from
 from runin.project.results import with_result
 from runin.project.saved_export import SavedExport
+from runin.project.team_edits import with_team_withdrawn
 from runin.project.what_ifs import with_every_match
 from runin_app.cli import main
 from tests.openfootball import serving
@@ -186,3 +187,10 @@ def test_a_downloaded_leagues_next_season_refreshes_into_the_real_one(monkeypatc
     assert (real.season.label, len(real.season.results)) == ("2025-26", 6)
     assert "Dunlow" in real.season.teams
     assert [season.label for season in real.history] == ["2023-24", "2024-25"]
+
+
+def test_a_withdrawal_leaves_no_blank_weeks_in_the_next_season():
+    project = new_league("Sunday", [*TEAMS, "Gale", "Hale", "Ince"], 1, START)
+    fresh = next_season(with_team_withdrawn(project, "Gale"))
+    days = sorted({match.date for match in fresh.season.matches})
+    assert days == [days[0] + dt.timedelta(weeks=n) for n in range(7)]
