@@ -204,14 +204,15 @@ class TableView(QTableView):
         return min(widest + PADDING, WIDEST_COLUMN)
 
     def _fit(self) -> None:
-        """Share spare width among all columns, and take any shortage from the text columns."""
+        """Share spare width among all columns, and take a shortage from the text if that fits."""
         height = self.viewport().height() // max(len(self.table.rows), 1)
         self.verticalHeader().setDefaultSectionSize(min(max(height, ROW_HEIGHT), self.tallest_row))
         spare = self.viewport().width() - sum(self._widths)
         flexible = [spare > 0 or column.kind == "text" for column in self.table.columns]
         total = sum(width for width, flexes in zip(self._widths, flexible, strict=True) if flexes)
         for index, (width, flexes) in enumerate(zip(self._widths, flexible, strict=True)):
-            change = max(spare * width // total, -width // 2) if flexes else 0
+            # A table that must scroll anyway gains nothing by cutting its names short.
+            change = spare * width // total if flexes and total >= -2 * spare else 0
             self.setColumnWidth(index, width + change)
 
     def _announce_selection(self, index: QModelIndex) -> None:
