@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 from runin.api.apply_options import with_options
 from runin.api.keyword_advice import advising
@@ -16,7 +16,13 @@ from runin.project.project import Project
 from runin.project.source_files import source_files
 from runin.readers.read_options import ReadOptions
 
-Source: TypeAlias = "OneSource | Project | Sequence[OneSource]"
+
+class HasProject(Protocol):
+    @property
+    def project(self) -> Project: ...
+
+
+Source: TypeAlias = "OneSource | Project | HasProject | Sequence[OneSource]"
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,6 +53,9 @@ def request_for(
     With `ask_format`, a source that is read for a forecast is refused if its format is unclear.
     """
     options = checked(keywords)
+    # A result, such as a forecast, stands for its project.
+    if isinstance(held := getattr(source, "project", None), Project):
+        source = held
     sources = list(source) if isinstance(source, list | tuple) else [source]
     paths: list[Path] = []
     with advising():

@@ -1,10 +1,12 @@
 """The next round of a forecast, as DataFrames and sentences."""
 
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 import pandas as pd
 
+from runin.analysis.clinching.proofs import proofs_of
 from runin.api.frames import OUTCOME_COLUMNS, matches_frame
 from runin.report.round_report import RoundReport
 from runin.report.text import round_sentences as words
@@ -20,6 +22,23 @@ class RoundResult:
 
     def __repr__(self) -> str:
         return f"{words.round_title(self.report.preview)}: {self.sentence}"
+
+    def _repr_html_(self) -> str:
+        shown = self.matches.dropna(axis="columns", how="all")
+        table = shown.to_html(index=False, float_format="{:.4f}".format)
+        needs = "".join(f"<p>{escape(each)}</p>" for each in self.permutations["sentence"])
+        return f"<p>{escape(repr(self))}</p>{table}{needs}"
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leave out the proofs, which hold a solver."""
+        return {
+            "forecast": self.report.forecast,
+            "team": self.report.team,
+            "zone": self.report.zone,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self)["report"] = RoundReport(proofs=proofs_of(state["forecast"]), **state)
 
     @property
     def sentence(self) -> str:
