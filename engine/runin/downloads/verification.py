@@ -15,6 +15,7 @@ from runin.downloads.season_json import season_json
 from runin.downloads.web_client import Missing, Unavailable
 from runin.errors import InputError
 from runin.presets.recognition import presets_by_clubs, presets_by_title
+from runin.presets.rulebook import preset_names
 from runin.progress import no_progress
 from runin.readers.assemble.file_parts import File
 from runin.readers.assemble.row_live_scores import MINUTE_ESTIMATED
@@ -77,6 +78,9 @@ def read_reply(reply: bytes, provider: Provider, competition: Competition, year:
     copy = read_copy(reply, provider, competition, year)._replace(warnings=tuple(warnings))
     if rival := _rival(copy.season, competition):
         raise Unavailable(f"the reply was of another competition, {rival.title}")
+    if competition.name in preset_names() and not _is_recognised(copy.season, competition):
+        doubt = f"Neither its title nor its teams show this to be {competition.title}: check them."
+        return copy._replace(warnings=(*copy.warnings, doubt))
     return copy
 
 

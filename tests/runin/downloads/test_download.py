@@ -16,6 +16,7 @@ from tests.openfootball import season_json, serving
 
 ENGLAND = find_competition("en.1")
 CURRENT = "/2025-26/en.1.json"
+UNCONFIRMED = "Neither its title nor its teams show this to be {}: check them."
 WINTER = dt.date(2026, 1, 10)
 
 
@@ -27,7 +28,8 @@ def server(monkeypatch):
 
 def test_a_season_comes_with_the_two_before_it(server):
     fetched = download(ENGLAND, today=WINTER)
-    assert (fetched.season, fetched.notes, fetched.problem) == ("2025-26", (), None)
+    assert (fetched.season, fetched.problem) == ("2025-26", None)
+    assert fetched.notes == (UNCONFIRMED.format("Premier League"),)
     assert [file.read_bytes() for file in fetched.files] == list(server.pages.values())
 
 
@@ -43,6 +45,7 @@ def test_a_calendar_year_league(server):
     assert [file.name for file in fetched.files] == ["br.1_2025.json", "br.1_2026.json"]
     assert fetched.notes == (
         "2024 is left out of the history: the source does not have that season.",
+        UNCONFIRMED.format("Brasileirão"),
     )
 
 

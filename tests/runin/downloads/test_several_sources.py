@@ -335,3 +335,10 @@ def test_a_mirror_turns_the_other_sources_off(monkeypatch):
     for each in competitions():
         assert each.paths.keys() <= PROVIDERS.keys()
         assert all(map(find_competition, each.evidence))
+
+
+def test_a_league_that_nothing_confirms_comes_with_a_warning(data):
+    unknown = read_reply(season_text(2025), OPENFOOTBALL, GERMANY, 2025)
+    assert "nor its teams show this to be Bundesliga" in unknown.warnings[-1]
+    page = (data / "competitions/england/championship-2024-25.json").read_bytes()
+    assert not read_reply(page, OPENFOOTBALL, find_competition("en.2"), 2024).warnings
