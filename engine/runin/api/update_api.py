@@ -30,11 +30,9 @@ from runin.project.source_files import source_files
 from runin.report.cards.card_spec import Kind
 from runin.report.catalogue import CHARTS, TABLES
 from runin.report.context import ReportContext
-from runin.report.text.change_sentences import change_story, changes_headline
+from runin.report.text.change_sentences import biggest_stories
 
 ProjectPath = str | os.PathLike[str]
-
-_STORIES = 3
 
 
 @dataclass
@@ -51,10 +49,7 @@ class Update:
     @property
     def moved(self) -> list[str]:
         """The biggest moves and their causes, in sentences."""
-        if (changes := self.changes) is None:
-            return []
-        stories = [change_story(changes, move) for move in changes.by_team()[:_STORIES]]
-        return stories or [changes_headline(changes)]
+        return biggest_stories(self.changes) if self.changes else []
 
 
 def update(

@@ -147,7 +147,6 @@ def drawn_cup(
     name: str,
     entering: Sequence[Sequence[str]],
     each_round: TieFormat = _FIRST_DRAWN_AT_HOME,
-    final: TieFormat | None = None,
     *,
     round_names: Sequence[str] = (),
 ) -> KnockoutStage:
@@ -167,7 +166,7 @@ def drawn_cup(
         pots.append(Pot(title, tuple(left)))
         is_final = is_complete and len(left) == 2
         pairs = [(Drawn(title), Drawn(title))] * (len(left) // 2)
-        played = round_of(title, pairs, final if final and is_final else each_round)
+        played = round_of(title, pairs, each_round)
         ties += played
         left = [*winners_of(played)]
         if is_final:

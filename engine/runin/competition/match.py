@@ -18,6 +18,7 @@ Score = tuple[Goals, Goals]
 RedCards = Annotated[int, Meta(ge=0, le=MAX_RED_CARDS)]
 Outcome = Literal["home", "draw", "away"]
 OUTCOMES: tuple[Outcome, ...] = ("home", "draw", "away")
+WALKOVERS = {"home": "home walkover", "away": "away walkover", "neither": "double forfeit"}
 LEAST_SCORES: dict[Outcome, Score] = {"home": (1, 0), "draw": (0, 0), "away": (0, 1)}
 Side = Literal["home", "away"]
 Winner = Literal[Outcome, "neither"]  # "neither": both sides forfeited, and both lose.

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 
 import msgspec
 
-from runin.competition.match import Match
+from runin.competition.match import WALKOVERS, Match
 from runin.downloads.providers import Provider
 from runin.readers.formats.live_feeds import ESTIMATED, IN_PLAY
 from runin.readers.read_log import Entry
-
-_AWARDS = {"home": "home walkover", "away": "away walkover", "neither": "double forfeit"}
 
 
 def season_json(
@@ -24,7 +22,7 @@ def _record(entry: Entry, minutes_estimated: bool) -> dict[str, object]:
     match, label = entry.match, entry.label
     if entry.half_year not in label:
         label = f"{entry.half_year}, {label}"
-    status = "" if match.status == "normal" else _AWARDS.get(match.winner or "", match.status)
+    status = "" if match.status == "normal" else WALKOVERS.get(match.winner or "", match.status)
     cells = {
         "round": label,
         "num": match.number,

@@ -42,11 +42,11 @@ def brier_scores(chances: FloatArray, happened: Indices) -> FloatArray:
 
 
 def interval_holds(
-    chances: FloatArray, values: NDArray[np.int64], actual: FloatArray, coverage: float = 0.8
+    chances: FloatArray, values: NDArray[np.int64], actual: FloatArray
 ) -> NDArray[np.bool_]:
-    """Whether each actual value fell in the central interval, counting half of its own chance."""
+    """Whether each actual value fell in the central 80%, counting half of its own chance."""
     below = (chances * (1 + np.sign(actual[:, None] - values))).sum(axis=1) / 2
-    holds: NDArray[np.bool_] = np.abs(below - 0.5) <= coverage / 2
+    holds: NDArray[np.bool_] = np.abs(below - 0.5) <= 0.4
     return holds
 
 

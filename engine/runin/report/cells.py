@@ -11,7 +11,7 @@ from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
 from runin.grammar import numbered
 from runin.report.content import Cell, Column, Number, Table
 from runin.report.palette import heat, ink_on, printed
-from runin.report.text.numbers import format_chance
+from runin.report.text.numbers import format_chance, with_minus
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _FAINT = 0.001  # Smaller chances are set in grey, so that the eye finds the others.
@@ -38,7 +38,7 @@ def date_text(date: dt.date) -> str:
 def shown_text(cell: Cell, column: Column) -> str:
     """Format a cell with a true minus sign, which a terminal may lack."""
     text = cell_text(cell, column)
-    return text.replace("-", "−") if isinstance(cell, int | float) else text
+    return with_minus(text) if isinstance(cell, int | float) else text
 
 
 def printed_text(cell: Cell, column: Column) -> str:

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QToolTip
 from runin.report.charts import axes, chart_style
 from runin.report.charts.label_placement import end_label_room
 from runin.report.content import Axis, Chart, Grid, Layer
+from runin.report.text.numbers import with_minus
 from runin_app import theme
 from runin_app.charts import overlay
 from runin_app.charts.hover import tip_at
@@ -173,7 +174,7 @@ def _ticks(
     low, high = axes.limits(chart, direction)
     item.setTickSpacing(levels=[(step, 0)])
     ((_, values),) = item.tickValues(low, high, length)
-    return [(x, template.format(x=x).replace("-", "−")) for x in values if x <= high + step / 1e6]
+    return [(x, with_minus(template.format(x=x))) for x in values if x <= high + step / 1e6]
 
 
 def _text_width(text: str) -> int:

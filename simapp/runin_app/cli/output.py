@@ -13,7 +13,9 @@ import msgspec
 from runin.progress import Progress
 from runin.report.cells import cell_text, section_starts
 from runin.report.content import Table
+from runin.report.provenance import what_ifs
 from runin.report.report import About, fact_text
+from runin.simulation.setup import Setup
 
 WIDTH = 110
 _NARROWEST_TEXT = 14
@@ -106,3 +108,16 @@ def progress_on_stderr(doing: str) -> Iterator[Progress]:
     finally:
         if shown and end == "\r":
             print(" " * (len(doing) + 6), end=end, file=sys.stderr)
+
+
+def setup_json(setup: Setup) -> dict[str, object]:
+    """Return the keys that say what a simulated answer was made from."""
+    return {
+        "season": setup.season.label,
+        "as_of": setup.as_of,
+        "runs": setup.runs,
+        "seed": setup.seed,
+        "model": setup.model.kind,
+        "rules": setup.rules.name,
+        "what_ifs": what_ifs(setup.scenario, setup.rules),
+    }

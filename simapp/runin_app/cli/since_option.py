@@ -11,8 +11,6 @@ if TYPE_CHECKING:
     from runin.analysis.changes import Changes
     from runin.api.forecast_api import ForecastResult
 
-_STORIES = 3
-
 
 def add_since_option(parser: ArgumentParser) -> None:
     purpose = 'add what has changed since this day, and why; "last" is the last update or round'
@@ -37,12 +35,10 @@ def changes_json(changes: "Changes | None") -> dict[str, object]:
 def print_changes(changes: "Changes") -> None:
     """Print the biggest moves in words, and then each team's biggest move in a table."""
     from runin.report.tables.change_tables import what_changed_table
-    from runin.report.text.change_sentences import change_story, changes_headline
+    from runin.report.text.change_sentences import biggest_stories
 
-    moves = changes.by_team()
-    stories = [change_story(changes, move) for move in moves[:_STORIES]]
-    print("", *(stories or [changes_headline(changes)]), sep="\n")
-    if moves:
+    print("", *biggest_stories(changes), sep="\n")
+    if moves := changes.by_team():
         table = what_changed_table(changes, moves)
         print(f"\n{table.title}. {table.note}\n")
         print_table(table)

@@ -1,4 +1,4 @@
-"""The file dialog that asks where to save."""
+"""The file dialogs that ask what to open and where to save."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,6 +9,14 @@ from runin.files import check_not_source, safe_file_name
 from runin.progress import Cancelled
 from runin_app.state.settings import last_folder, remember_folder
 from runin_app.widgets import messages
+
+
+def ask_for_files(parent: QWidget, title: str) -> list[str]:
+    """Ask for files to read, and raise `Cancelled` if the user chooses none."""
+    files, _ = QFileDialog.getOpenFileNames(parent, title, str(last_folder()))
+    if not files:
+        raise Cancelled
+    return [str(Path(file).resolve()) for file in files]
 
 
 def ask_where_to_save(

@@ -1,6 +1,7 @@
 """A list view that paints whole rows, because painting cell by cell is too slow."""
 
 from collections.abc import Hashable, Sequence
+from itertools import accumulate
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt
@@ -85,6 +86,13 @@ class PaintedList(QListView):
         if was_in_sight:
             self.scrollTo(self.currentIndex())
 
+    def fit_lines(self, lowest: int, tallest: int) -> None:
+        """Share the list's height among its lines, within these limits."""
+        height = (self.height() - HEADING_HEIGHT) // max(len(self.lines), 1)
+        self.line_height = min(max(height, lowest), tallest)
+        self.doItemsLayout()
+        self.heading.update()
+
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         show_picture_menu(self, event.globalPos())
 
@@ -97,6 +105,14 @@ class PaintedList(QListView):
         if not self.lines:
             with QPainter(self.viewport()) as painter:
                 write(painter, self.viewport().rect(), self.empty_text, CENTRE, "muted")
+
+
+def side_by_side(area: QRect, left: int, widths: Sequence[int]) -> list[QRect]:
+    """Lay out cells of these widths from `left`, each as tall as the area."""
+    edges = accumulate(widths, initial=left)
+    return [
+        QRect(x, area.top(), width, area.height()) for x, width in zip(edges, widths, strict=False)
+    ]
 
 
 class _Model(QAbstractListModel):

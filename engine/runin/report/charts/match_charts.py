@@ -8,7 +8,7 @@ from runin.analysis.match_preview import MatchPreview
 from runin.competition.match import outcome_of
 from runin.grammar import dashed
 from runin.report.content import Axis, Bars, Chart, Column, Grid, Points, Table
-from runin.report.text.numbers import format_chance
+from runin.report.text.numbers import format_chance, signed
 
 GOAL_LINES = (0.5, 1.5, 2.5, 3.5, 4.5)
 LIKELIEST_SCORES = 5
@@ -76,7 +76,7 @@ def margin_chart(match: MatchPreview) -> Chart:
         for margin in margins
     ]
     step = 1 + len(margins) // 13
-    ticks = [(m, f"{m:+}".replace("-", "−") if m else "0") for m in margins if m % step == 0]
+    ticks = [(m, signed(m)) for m in margins if m % step == 0]
     colours = [outcome_of((margin, 0)) for margin in margins]
     bars = Bars(margins, [adjusted[margin] for margin in margins], colours, tips=tips)
     dots = Points(margins, [plain[margin] for margin in margins], "ink", tips=tips)

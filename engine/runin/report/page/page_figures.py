@@ -9,7 +9,7 @@ from runin.grammar import ordinal
 from runin.report.cards.card_headlines import race_headline, team_headline
 from runin.report.cards.subject import Subject
 from runin.report.projection import projected_order, zone_chances
-from runin.report.text.numbers import format_chance
+from runin.report.text.numbers import format_chance, signed, with_minus
 from runin.standings.live_table import table_as_it_stands
 
 FAINT = 0.01
@@ -49,22 +49,21 @@ def page_figures(subject: Subject, aims: Mapping[str, Zone], before: Figures) ->
 
 
 def _table_figures(subject: Subject) -> dict[str, Figure]:
-    forecast, figures = subject.forecast, {}
+    forecast, figures = subject.forecast, dict[str, Figure]()
     rules, pins = forecast.setup.rules, forecast.setup.scenario.outcome_pins
     table, means = table_as_it_stands(forecast.season, rules, pins), forecast.mean_points
     has_begun, expected = any(row.played for row in table), projected_order(forecast)
     for number, row in enumerate(table):
         index = forecast.season.team_index[row.team]
-        difference = f"{row.goal_difference:+}" if row.goal_difference else "0"
         columns = {
             "place": Figure(str(row.place), -number)
             if has_begun
             else Figure("", -expected.index(index)),
             "nth": Figure(ordinal(row.place) if has_begun else "–"),
             "played": Figure(str(row.played)),
-            "gd": Figure(difference.replace("-", "−")),
-            "pts": Figure(str(row.points).replace("-", "−")),
-            "proj": Figure(str(round(means[index])).replace("-", "−")),
+            "gd": Figure(signed(row.goal_difference)),
+            "pts": Figure(with_minus(row.points)),
+            "proj": Figure(with_minus(round(means[index]))),
         }
         figures |= {f"{index}.{column}": figure for column, figure in columns.items()}
     return figures

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from runin.competition.match import Match
+from runin.competition.match import WALKOVERS, Match
 from runin.competition.rules import Rules
 from runin.competition.season import Season
 from runin.readers.vocabulary import kinds_in
@@ -15,7 +15,6 @@ CAPTION = (
     "Every result and listed fixture, with the earlier seasons. Open this file to read them back. "
     "It holds no rules, deductions, what-ifs, settings or other competitions: a project does."
 )
-_AWARDED_TO = {"home": "Home walkover", "away": "Away walkover", "neither": "Double forfeit"}
 _ALWAYS = ("Home team", "Away team", "Home goals", "Away goals")
 _SIDES = ("Home", "Away")
 
@@ -98,4 +97,4 @@ def _stage(match: Match) -> str | None:
 def _status(match: Match) -> str | None:
     if match.status == "normal":
         return None
-    return _AWARDED_TO.get(match.winner or "", match.status.capitalize())
+    return WALKOVERS.get(match.winner or "", match.status).capitalize()

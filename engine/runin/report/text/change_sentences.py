@@ -18,6 +18,7 @@ CAUSE_TITLES: dict[Cause, str] = {
     "live_scores": "Live scores",
     "what_ifs": "What-ifs",
 }
+_STORIES = 3
 _PHRASES: dict[Cause, str] = {
     "own_results": "their own results",
     "ratings": "the change in the teams’ ratings",
@@ -34,12 +35,8 @@ def changes_headline(changes: Changes) -> str:
 
 
 def move_sentence(changes: Changes, move: Change) -> str:
-    return f"Since {changes.since}, {move_clause(changes, move)}."
-
-
-def move_clause(changes: Changes, move: Change) -> str:
-    name = prose_names(changes.season.teams)[move.team]
-    return change_clause(name, zone_phrase(move.zone), move.was, move.now)
+    name, aim = prose_names(changes.season.teams)[move.team], zone_phrase(move.zone)
+    return f"Since {changes.since}, {change_clause(name, aim, move.was, move.now)}."
 
 
 def why_sentence(changes: Changes, move: Change) -> str:
@@ -63,6 +60,12 @@ def why_sentence(changes: Changes, move: Change) -> str:
 
 def change_story(changes: Changes, move: Change) -> str:
     return f"{move_sentence(changes, move)} {why_sentence(changes, move)}".strip()
+
+
+def biggest_stories(changes: Changes) -> list[str]:
+    """Give the few biggest moves with their causes, or say that there is none."""
+    stories = [change_story(changes, move) for move in changes.by_team()[:_STORIES]]
+    return stories or [changes_headline(changes)]
 
 
 def changes_summary(changes: Changes) -> str:

@@ -18,3 +18,13 @@ def format_chance(chance: Chance | float, digits: int = 1) -> str:
 
 def points_text(total: int) -> str:
     return counted(total, "point")
+
+
+def with_minus(figure: object) -> str:
+    """Write a figure with a true minus sign in place of a hyphen."""
+    return str(figure).replace("-", "−")
+
+
+def signed(number: float, digits: int = 0, zero: str = "0") -> str:
+    """Write a difference as in "+3" or "−3", or as `zero` if it rounds to nothing."""
+    return with_minus(f"{number:+.{digits}f}") if round(number, digits) else zero

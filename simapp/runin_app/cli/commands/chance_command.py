@@ -3,9 +3,15 @@
 from argparse import ArgumentParser, Namespace
 
 from runin.api.chance_api import chance_for
-from runin.report.provenance import about_forecast, what_ifs
+from runin.report.provenance import about_forecast
 from runin.report.text.event_sentences import GIVEN_IS_NO_PIN
-from runin_app.cli.output import print_heading, print_json, print_notes, progress_on_stderr
+from runin_app.cli.output import (
+    print_heading,
+    print_json,
+    print_notes,
+    progress_on_stderr,
+    setup_json,
+)
 from runin_app.cli.project_options import add_json_option, add_project_options, request_from, worded
 
 _CONDITIONS = """A condition is "TEAM: TEST". TEAM may be any, none or newcomers. Some tests:
@@ -29,15 +35,7 @@ def run(args: Namespace) -> None:
     setup, notes = project.setup(), worded(result.plain_notes(), project)
     print_notes(notes)
     if args.json:
-        about = {
-            "season": setup.season.label,
-            "as_of": setup.as_of,
-            "runs": setup.runs,
-            "seed": setup.seed,
-            "model": setup.model.kind,
-            "rules": setup.rules.name,
-            "what_ifs": what_ifs(setup.scenario, setup.rules),
-        }
+        about = setup_json(setup)
         print_json({**result.figures(), "sentence": result.sentence, **about, "notes": notes})
     else:
         print_heading(about_forecast(project.name, setup))

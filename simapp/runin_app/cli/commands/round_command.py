@@ -6,11 +6,11 @@ from runin.analysis.zone_targets import find_zone
 from runin.competition.zones import zones_for
 from runin.export.write import check_path
 from runin.project.from_sources import is_project_file
-from runin.report.provenance import about_forecast, what_ifs
+from runin.report.provenance import about_forecast
 from runin.report.round_report import RoundReport
 from runin_app.cli.commands.forecast_command import forecast_with_progress
 from runin_app.cli.export_options import add_export_options, check_out, export, export_forecast
-from runin_app.cli.output import print_heading, print_json, print_notes
+from runin_app.cli.output import print_heading, print_json, print_notes, setup_json
 from runin_app.cli.project_options import add_json_option, add_project_options, request_from, worded
 from runin_app.cli.round_output import print_round
 
@@ -44,9 +44,7 @@ def run(args: Namespace) -> None:
     else:
         export_forecast(args, result, team, args.zone)
     if args.json:
-        about = {"season": setup.season.label, "as_of": setup.as_of, "runs": setup.runs}
-        supposed = {"seed": setup.seed, "what_ifs": what_ifs(setup.scenario, setup.rules)}
-        print_json({**about, **supposed, **found.record(), "notes": notes})
+        print_json({**setup_json(setup), **found.record(), "notes": notes})
     else:
         print_heading(about_forecast(project.name, setup))
         print_round(found)

@@ -12,7 +12,7 @@ from runin.competition.zones import zones_for
 from runin.errors import InputError
 from runin.report.content import Column, Table
 from runin.report.projection import group_names, zone_chances
-from runin.report.provenance import about_forecast, what_ifs
+from runin.report.provenance import about_forecast
 from runin.report.round_report import RoundReport
 from runin.report.tables import knockout_tables
 from runin.report.tables import question_tables as tables
@@ -26,6 +26,7 @@ from runin_app.cli.output import (
     print_notes,
     print_table,
     progress_on_stderr,
+    setup_json,
 )
 from runin_app.cli.project_options import add_json_option, add_project_options, request_from, worded
 from runin_app.cli.round_output import print_round
@@ -134,13 +135,7 @@ def _record(outlook: TeamOutlook, rival: int, timeline: list[TimelinePoint]) -> 
     setup, season = forecast.setup, forecast.season
     assert proofs is not None
     record: dict[str, object] = {
-        "season": setup.season.label,
-        "as_of": setup.as_of,
-        "runs": setup.runs,
-        "seed": setup.seed,
-        "model": setup.model.kind,
-        "rules": setup.rules.name,
-        "what_ifs": what_ifs(setup.scenario, setup.rules),
+        **setup_json(setup),
         "ratings_learn": setup.scenario.ratings_learn,
         "team": outlook.name,
         "group": group_names(season).get(outlook.name),

@@ -1,9 +1,8 @@
 """Seeing, adding and removing the other competitions that inform the ratings."""
 
 from collections import defaultdict
-from pathlib import Path
 
-from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from runin.competition.season import Season
 from runin.errors import InputError
@@ -14,10 +13,10 @@ from runin.project.project import Project
 from runin.report.content import Column, Table
 from runin_app.dialogs.importing.reload_flow import apply_reload
 from runin_app.state.menu_advice import advised_notes, error_text
-from runin_app.state.settings import last_folder
 from runin_app.widgets import messages
 from runin_app.widgets.buttons import button
 from runin_app.widgets.document_window import DocumentWindow
+from runin_app.widgets.file_dialogs import ask_for_files
 from runin_app.widgets.forms import Form, NotesDialog
 from runin_app.widgets.layout import row
 from runin_app.widgets.plain_text import Label
@@ -32,7 +31,7 @@ _DOWNLOAD, _CHOOSE = "Download", "Choose files…"
 
 def add_evidence(window: DocumentWindow, parent: QWidget | None = None) -> None:
     parent, before = parent or window, window.document.project
-    files = _chosen_files(parent, "Add other competitions’ results")
+    files = ask_for_files(parent, "Add other competitions’ results")
     added = run_task(
         parent, "Reading the results…", lambda tell: with_evidence(before, files, tell)
     )
@@ -53,7 +52,7 @@ def add_most_helpful(window: DocumentWindow) -> None:
     if answer == _DOWNLOAD:
         files = run_task(window, "Downloading…", lambda tell: downloaded(missing, tell))
     elif answer:
-        files = _chosen_files(window, title)
+        files = ask_for_files(window, title)
     else:
         return
     outcome = run_task(
@@ -61,13 +60,6 @@ def add_most_helpful(window: DocumentWindow) -> None:
     )
     apply_reload(window, title, outcome)
     _report(window, before, outcome.project, *outcome.notes[1:])
-
-
-def _chosen_files(parent: QWidget, title: str) -> list[str]:
-    files, _ = QFileDialog.getOpenFileNames(parent, title, str(last_folder()))
-    if not files:
-        raise Cancelled
-    return [str(Path(file).resolve()) for file in files]
 
 
 def _report(parent: QWidget, before: Project, after: Project, *changes: str) -> None:

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from runin.progress import Cancelled
 from runin.project.reload import Reloaded, reloaded_from
 from runin.project.source_files import with_moved_files
 from runin.report.text.change_sentences import changes_headline
 from runin_app.state.menu_advice import advised_notes
-from runin_app.state.settings import last_folder
 from runin_app.widgets import messages
 from runin_app.widgets.document_window import DocumentWindow
+from runin_app.widgets.file_dialogs import ask_for_files
 from runin_app.widgets.forms import NotesDialog
 from runin_app.widgets.task import run_task
 
@@ -28,7 +28,7 @@ def reload_results(window: DocumentWindow, choose: bool = False) -> None:
     project = with_moved_files(project, window.document.path)
     files = project.origin.files
     if choose or not files or not all(Path(file).is_file() for file in files):
-        files = _chosen_files(window)
+        files = tuple(ask_for_files(window, "Choose the newer results"))
     outcome = run_task(window, "Reloading…", lambda _: reloaded_from(project, files))
     apply_reload(window, "Reload the results", outcome)
     fresh, notes, _ = outcome
@@ -59,10 +59,3 @@ def apply_reload(window: DocumentWindow, description: str, outcome: Reloaded) ->
 def show_changes(parent: QWidget, outcome: str, changes: Sequence[str]) -> None:
     undo = "Undo brings back the project as it was."
     NotesDialog(parent, "Results reloaded", outcome, changes, undo).ask()
-
-
-def _chosen_files(window: QWidget) -> tuple[str, ...]:
-    files, _ = QFileDialog.getOpenFileNames(window, "Choose the newer results", str(last_folder()))
-    if not files:
-        raise Cancelled
-    return tuple(str(Path(file).resolve()) for file in files)

@@ -10,6 +10,7 @@ from runin.grammar import dashed
 from runin.report.text.numbers import format_chance
 from runin_app import theme
 from runin_app.tabs.matches.fixture_rows import Row
+from runin_app.widgets.painted_list import side_by_side
 from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, write, write_heading, write_name
 
 SIDES: tuple[Outcome, Outcome] = ("home", "away")
@@ -46,10 +47,7 @@ class Parts(NamedTuple):
 def parts_of(area: QRect) -> Parts:
     when, score, pin, last = (82, 56, 52, 84) if area.width() >= _ROOMY else (52, 40, 38, 68)
     name = (area.width() - when - score - 3 * pin - last - 8) // 2
-    cells, left = [], area.left() + 8
-    for width in (when, name, score, name, pin, pin, pin, last):
-        cells.append(QRect(left, area.top(), width, area.height()))
-        left += width
+    cells = side_by_side(area, area.left() + 8, (when, name, score, name, pin, pin, pin, last))
     pins = tuple(cells[4:7])
     return Parts(cells[0], cells[1], cells[2], cells[3], pins, cells[7].adjusted(8, 0, -2, 0))
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
 from runin.report.palette import heat
-from runin.report.text.numbers import format_chance
+from runin.report.text.numbers import format_chance, with_minus
 from runin_app import theme
 from runin_app.tabs.season.column_widths import CHANGE, DEDUCTION, GUTTER
 from runin_app.tabs.season.season_rows import NEGLIGIBLE, Kind, Row, Sheet
@@ -98,7 +98,7 @@ class RowPainter:
             text, tone = signed(now.goal_difference) + "?" * bool(now.open_margins), "muted"
             is_changed = now.goal_difference != before.goal_difference
         else:
-            text, tone = str(now.points).replace("-", "−"), "ink"
+            text, tone = with_minus(now.points), "ink"
             is_changed = now.points != before.points
         tone = "whatif" if is_changed else tone
         self._text(cell.adjusted(-4, 0, -8, 0), RIGHT, text, "figures", tone)

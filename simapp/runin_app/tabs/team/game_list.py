@@ -11,7 +11,7 @@ from runin.grammar import dashed, day_and_month
 from runin.report.text.numbers import format_chance
 from runin_app import theme
 from runin_app.tabs.team.game_rows import Game
-from runin_app.widgets.painted_list import MATCH_ROW_HEIGHT, PaintedList
+from runin_app.widgets.painted_list import MATCH_ROW_HEIGHT, PaintedList, side_by_side
 from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, write, write_name
 
 _RESULTS = ("Home", "Draw", "Away")
@@ -137,11 +137,8 @@ class GameList(PaintedList):
         result, swing = (62, 80) if area.width() >= _ROOMY else (52, 42)
         when, versus = 44 * self._has_dates, 24
         name = (area.width() - 10 - when - versus - 3 * result - swing) // 2
-        cells, left = [], area.left() + 6
-        for width in (when, name, versus, name, result, result, result, swing):
-            cells.append(QRect(left, area.top(), width, area.height()))
-            left += width
-        when_cell, home, between, away, *results, last = cells
+        widths = when, name, versus, name, result, result, result, swing
+        when_cell, home, between, away, *results, last = side_by_side(area, area.left() + 6, widths)
         return _Parts(when_cell, home, between, away, tuple(results), last.adjusted(8, 0, 0, 0))
 
     def _paint_result(
