@@ -126,8 +126,11 @@ class _Race:
 
     @cached_property
     def left(self) -> dict[str, list[Match]]:
-        unplayed = [match for match in self.table.matches if not match.played]
-        return {team: [m for m in unplayed if team in m.pair] for team in self.points}
+        left: dict[str, list[Match]] = {team: [] for team in self.points}
+        for match in self.table.matches:
+            for team in () if match.played else left.keys() & match.pair:
+                left[team].append(match)
+        return left
 
     @property
     def is_near_its_end(self) -> bool:
