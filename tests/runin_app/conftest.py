@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QCoreApplication, QEvent
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from runin.project.from_sources import open_sources
 from runin.readers.read_options import ReadOptions
@@ -53,6 +53,17 @@ def boxes(monkeypatch):
     boxes = Boxes()
     monkeypatch.setattr(QMessageBox, "exec", lambda box: boxes.answer(box))
     return boxes
+
+
+@pytest.fixture
+def save_as(monkeypatch, tmp_path):
+    """Points the Save dialog at a name in the test's folder, or at a whole path."""
+
+    def answer(name, kind=""):
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / name), kind))
+        return tmp_path / name
+
+    return answer
 
 
 @pytest.fixture

@@ -57,7 +57,7 @@ def without_future_deductions(season: Season) -> Season:
     The results end on the day of the next match or, where none is dated, with the last result.
     """
     today = date_of(season, LATEST)
-    if today is None or not season.without_knockouts.remaining:
+    if today is None or season.is_table_over:
         return season
     today = min((m.date for m in season.remaining if m.date and m.date >= today), default=today)
     made = (d for d in season.deductions if not (d.from_preset and d.date and d.date >= today))

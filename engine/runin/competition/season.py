@@ -85,6 +85,11 @@ class Season(Struct, frozen=True, cache_hash=True):
         return replace(self, matches=tuple(matches), ties=())
 
     @property
+    def is_table_over(self) -> bool:
+        """Whether no match is left in a table. A knockout may still be to play."""
+        return all(match.knockout for match in self.remaining)
+
+    @property
     def place_count(self) -> int:
         """The number of places in the table, or in its largest group."""
         return max((len(group.teams) for group in self.groups), default=len(self.teams))

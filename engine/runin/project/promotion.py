@@ -59,7 +59,7 @@ def joiners(project: Project) -> list[Move]:
 
 def play_off_notes(project: Project) -> Iterator[str]:
     """Name the teams in a play-off against another division, whose result is not in the season."""
-    if not project.rules.has_table or project.schedule.season.without_knockouts.remaining:
+    if not (project.rules.has_table and project.schedule.season.is_table_over):
         return
     season, rules = project.schedule.season, project.rules
     table = league_table(season, rules)

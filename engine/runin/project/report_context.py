@@ -23,9 +23,7 @@ def report_context(
 ) -> ReportContext:
     """Build the context for a forecast of any of the project's scenarios."""
     whole = season_at(project.season, project.rules)
-    is_look_back = (
-        not whole.without_knockouts.remaining and forecast.season.without_knockouts.remaining
-    )
+    is_look_back = whole.is_table_over and not forecast.season.is_table_over
     final = league_table(whole, project.rules) if is_look_back else ()
     actual = {row.team: row.place for row in final}
     notes = (*project.schedule.notes, *project.expectations_notes)

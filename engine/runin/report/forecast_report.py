@@ -71,7 +71,7 @@ def _league_report(context: ReportContext, progress: Progress) -> Iterator[Part]
     forecast, (first, second, third) = context.forecast, _thirds(progress)
     yield from _season(context, first)
     proofs, shows_points = context.proofs, not _is_table_settled(forecast)
-    if forecast.season.without_knockouts.remaining:
+    if not forecast.season.is_table_over:
         sizes = map(forecast.season.places_for, forecast.teams)
         bounds = zip(proofs.best, proofs.worst, sizes, strict=True)
         is_proved = any((best, worst) != (1, size) for best, worst, size in bounds)
@@ -121,7 +121,7 @@ def _team_report(context: ReportContext, progress: Progress) -> Iterator[Part]:
         yield team_charts.final_points_chart(forecast, index)
     if forecast.season.remaining:
         needs: list[Part] = []
-        if forecast.season.without_knockouts.remaining:
+        if not forecast.season.is_table_over:
             rivals = {*rivals_of(forecast, index), index}
             place = [team for team in forecast.order if team in rivals].index(index)
             against = question_tables.head_to_head_table(forecast, proofs, index)
@@ -165,7 +165,7 @@ def _season(context: ReportContext, progress: Progress, has_finding: bool = Fals
 def _is_table_settled(forecast: Forecast) -> bool:
     """Return whether a knockout for the title is all that is left to forecast."""
     stage = featured_knockout(forecast)
-    return bool(stage and stage.decides_title and not forecast.season.without_knockouts.remaining)
+    return bool(stage and stage.decides_title and forecast.season.is_table_over)
 
 
 def _section(heading: str, *parts: Part) -> Iterator[Part]:

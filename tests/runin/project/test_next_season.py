@@ -14,7 +14,8 @@ from runin.project.evidence_files import with_evidence
 from runin.project.from_download import refreshed
 from runin.project.from_sources import open_sources
 from runin.project.new_league import new_cup, new_league, new_tournament
-from runin.project.next_season import next_label, next_season, suggested_changes
+from runin.project.next_season import next_season, suggested_changes
+from runin.project.next_season_dates import next_label
 from runin.project.reload import reloaded_from
 from runin.project.results import with_result
 from runin.project.saved_export import SavedExport

@@ -5,7 +5,6 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QFileDialog
 
 from runin.files import user_folder
 from runin.project.project_file import load_project, save_project
@@ -21,9 +20,9 @@ def edited(window, project):
 
 
 @pytest.fixture
-def target(tmp_path, monkeypatch):
+def target(tmp_path, save_as):
     """Where the Save dialog points. The user types no extension."""
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.b"), ""))
+    save_as("a.b")
     return tmp_path / "a.b.runin"
 
 

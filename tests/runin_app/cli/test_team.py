@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from runin.report.content import Column, Table
@@ -9,22 +7,17 @@ from runin_app.cli.output import WIDTH, print_table
 FEW = ["--runs", "20000"]
 
 
-def answer(capsys, *arguments):
-    assert main([*map(str, arguments), "--json"]) == 0
-    return json.loads(capsys.readouterr().out)
-
-
 @pytest.fixture
 def season(data):
     return data / "seasons" / "premier-league" / "2023-24.csv"
 
 
-def test_pinning_the_biggest_game_gives_its_figure(capsys, season):
+def test_pinning_the_biggest_game_gives_its_figure(answer, season):
     asked = [season, "--played", 340, *FEW]
-    team = answer(capsys, "team", *asked, "--team", "arsenal", "--rival", "Man City")
+    team = answer("team", *asked, "--team", "arsenal", "--rival", "Man City")
     assert (team["team"], team["zone"], team["rival"]) == ("Arsenal", "Title", "Man City")
     game = team["big_games"][0]
-    pinned = answer(capsys, "forecast", *asked, "--pin", f"{game['home']} v {game['away']}=draw")
+    pinned = answer("forecast", *asked, "--pin", f"{game['home']} v {game['away']}=draw")
     arsenal = next(row for row in pinned["teams"] if row["team"] == "Arsenal")
     error = game["standard_errors"][1]
     assert arsenal["zones"]["Title"] == pytest.approx(game["chances"][1], abs=4 * error)
@@ -40,9 +33,9 @@ def test_the_last_day_in_words(capsys, season):
     assert "Man City v West Ham matters most." in printed
 
 
-def test_the_timeline_stops_at_the_cut_off(capsys, season):
+def test_the_timeline_stops_at_the_cut_off(answer, season):
     asked = ["--as-of", "2023-09-05", "--team", "Luton", "--zone", "relegation", "--runs", 500]
-    team = answer(capsys, "team", season, *asked, "--timeline")
+    team = answer("team", season, *asked, "--timeline")
     assert [point["played"] for point in team["timeline"]] == [0, 10, 19, 29, 39]
     assert team["timeline"][-1]["chances"]["Relegation"] == team["chance"]
 
@@ -62,12 +55,12 @@ def test_a_mistaken_question_is_refused(capsys, cases, options, message):
 
 @pytest.mark.parametrize("runs", [1, 300])
 @pytest.mark.parametrize("case", ["dead-heat", "two-groups", "high-scores", "postponed"])
-def test_awkward_leagues_get_an_answer(capsys, cases, case, runs):
+def test_awkward_leagues_get_an_answer(answer, capsys, cases, case, runs):
     path = cases / f"{case}.csv"
-    name = answer(capsys, "inspect", path)["teams"][0]
+    name = answer("inspect", path)["teams"][0]
     for played in (0, 999):
         asked = [path, "--team", name, "--runs", runs, "--played", played, "--timeline"]
-        team = answer(capsys, "team", *asked)
+        team = answer("team", *asked)
         assert all(name in team["sentences"][key] for key in ("outlook", "place", "points"))
         assert main(["team", *map(str, asked)]) == 0
         assert team["sentences"]["points_needed"] in capsys.readouterr().out

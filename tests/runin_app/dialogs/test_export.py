@@ -23,15 +23,6 @@ from runin_app.dialogs.what_ifs.comparison_dialog import ComparisonDialog
 from tests.runin.report.competitions import context_of, project_of
 
 
-@pytest.fixture
-def save_as(monkeypatch, tmp_path):
-    def answer(name, kind=""):
-        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / name), kind))
-        return tmp_path / name
-
-    return answer
-
-
 def test_any_scenario_is_exported_with_its_own_figures(window, save_as):
     project = window.document.project
     match = project.setup().season.remaining[0]

@@ -14,15 +14,6 @@ from runin_app.dialogs.export.snapshot import Snapshot
 from tests.pdf_pages import pages_and_size
 
 
-@pytest.fixture
-def save_as(monkeypatch, tmp_path):
-    def answer(name):
-        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / name), ""))
-        return tmp_path / name
-
-    return answer
-
-
 def context_of(window):
     return Snapshot(window.document).subject(no_progress)
 

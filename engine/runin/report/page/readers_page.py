@@ -292,7 +292,7 @@ def _knockout_results(subject: Subject, shown: Sequence[Match]) -> list[PageMatc
 
 def _movers(context: ReportContext, progress: Progress) -> tuple[str, list[Mover]]:
     forecast = context.forecast
-    if not (forecast.setup.season.results and forecast.season.without_knockouts.remaining):
+    if forecast.season.is_table_over or not forecast.setup.season.results:
         return "", []
     changes = context.changes(progress, with_parts=False)
     movers = (
@@ -309,4 +309,4 @@ def _movers(context: ReportContext, progress: Progress) -> tuple[str, list[Mover
 
 
 def _is_table_open(subject: Subject) -> bool:
-    return bool(subject.forecast.season.without_knockouts.remaining)
+    return not subject.forecast.season.is_table_over

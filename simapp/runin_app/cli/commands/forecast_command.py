@@ -17,7 +17,7 @@ from runin.presets.rule_versions import PLACES_VARY
 from runin.project.project import Project
 from runin.report.content import Cell, Column, Table
 from runin.report.projection import projected_rows
-from runin.report.provenance import about_forecast, what_ifs
+from runin.report.provenance import about_forecast
 from runin.report.round_report import RoundReport
 from runin.report.tables import knockout_tables, question_tables
 from runin.report.tables.forecast_tables import projected_table, table_zones
@@ -31,6 +31,7 @@ from runin_app.cli.output import (
     print_notes,
     print_table,
     progress_on_stderr,
+    setup_json,
 )
 from runin_app.cli.project_options import add_json_option, add_project_options, request_from, worded
 from runin_app.cli.round_output import print_round
@@ -77,7 +78,7 @@ def run(args: Namespace) -> None:
     print_heading(about_forecast(project.name, setup))
     print(headline(forecast, proofs=proofs))
     tables, stage = [], featured_knockout(forecast)
-    is_table_open = bool(forecast.season.without_knockouts.remaining)
+    is_table_open = not forecast.season.is_table_over
     if is_table_open or not (stage and stage.decides_title):
         print()
         print_table(_compact(projected_table(forecast, proofs), table_zones(forecast)))
@@ -181,17 +182,11 @@ def _forecast_json(forecast: Forecast, proofs: Proofs, notes: list[str]) -> dict
         for row in projected_rows(forecast, proofs)
     ]
     return {
-        "season": setup.season.label,
-        "as_of": setup.as_of,
-        "runs": setup.runs,
-        "seed": setup.seed,
-        "model": setup.model.kind,
+        **setup_json(setup),
         "xi": forecast.fit.xi,
         "evidence": forecast.fit.evidence,
-        "rules": setup.rules.name,
         "format": "assumed" if setup.rules.assumption else "known",
         "rules_unconfirmed": setup.rules.unconfirmed,
-        "what_ifs": what_ifs(setup.scenario, setup.rules),
         **({"in_play": in_play_records(forecast.season)} if forecast.season.in_play else {}),
         "ratings_learn": setup.scenario.ratings_learn,
         "notes": notes,

@@ -105,7 +105,7 @@ def _print(outlook: TeamOutlook, rival: int, timeline: list[TimelinePoint], game
     print_round(_next_round(outlook), has_matches=False)
     chances = [zone_chances(forecast, outlook.proofs, team)]
     stage = featured_knockout(forecast)
-    has_points = not stage or forecast.season.without_knockouts.remaining
+    has_points = not stage or not forecast.season.is_table_over
     title = title_zone(forecast.zones)  # A tournament has too many rounds for a terminal's line.
     only = list(dict.fromkeys([outlook.zone, title])) if title else []
     parts = [

@@ -9,9 +9,10 @@ from runin.competition.season import Members
 from runin.competition.stage_edits import divided
 from runin.grammar import ordinal
 from runin.project.new_league import GoingThrough
-from runin_app.dialogs.rules.fields import ChoiceBox, form
+from runin_app.dialogs.rules.fields import form
 from runin_app.dialogs.rules.groups_grid import GroupsGrid
 from runin_app.widgets.buttons import Callback
+from runin_app.widgets.choice_box import ChoiceBox
 from runin_app.widgets.layout import column
 from runin_app.widgets.plain_text import Label
 

@@ -27,8 +27,9 @@ from runin.project.new_league import (
 from runin.project.new_league_text import cup_text, league_text, tournament_text
 from runin.project.project import Project
 from runin_app.dialogs.league.new_groups_panel import GroupsPanel
-from runin_app.dialogs.rules.fields import ChoiceBox, check_box, order_tabs
+from runin_app.dialogs.rules.fields import check_box, order_tabs
 from runin_app.widgets.buttons import Segmented
+from runin_app.widgets.choice_box import ChoiceBox
 from runin_app.widgets.document_window import DocumentWindow
 from runin_app.widgets.forms import DateEdit, Form
 from runin_app.widgets.layout import column, row

@@ -12,12 +12,11 @@ from runin.errors import InputError
 from runin.project.next_season import (
     STAND_IN,
     Suggestion,
-    next_label,
     next_season,
     season_summary,
     suggested_changes,
-    usual_start,
 )
+from runin.project.next_season_dates import next_label, usual_start
 from runin.project.project import Project
 from runin.project.promotion import Move
 from runin_app.state.jobs import Job

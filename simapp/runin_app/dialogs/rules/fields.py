@@ -1,14 +1,12 @@
 """The rules editor's input fields, which report the user's changes but not the program's."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import Generic, TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QDialogButtonBox,
     QFormLayout,
     QLayout,
@@ -28,8 +26,6 @@ from runin_app import theme
 from runin_app.widgets.buttons import Callback, button
 from runin_app.widgets.layout import Part, column
 from runin_app.widgets.plain_text import Label, literal, tip
-
-Value = TypeVar("Value")
 
 
 class RulesPage(QWidget):
@@ -93,33 +89,6 @@ def _fields(part: QLayout | QWidget | None) -> Iterator[QWidget]:
         yield part
     elif part:
         yield from _fields(part.layout())
-
-
-class ChoiceBox(Generic[Value], QComboBox):
-    def __init__(
-        self, name: str, options: Mapping[Value, str], value: Value, on_change: Callback
-    ) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(12)
-        self.setMaxVisibleItems(30)
-        self.offer(options, value)
-        self.currentIndexChanged.connect(lambda _: on_change())
-
-    @property
-    def value(self) -> Value:
-        return self._values[self.currentIndex()]
-
-    def offer(self, options: Mapping[Value, str], value: Value) -> None:
-        self._values = list(options)
-        with QSignalBlocker(self):
-            self.clear()
-            self.addItems(list(options.values()))
-            self.setCurrentIndex(self._values.index(value) if value in options else 0)
-
-    def choose(self, value: Value) -> None:
-        self.setCurrentIndex(self._values.index(value))
 
 
 def spin_box(name: str, value: int, span: tuple[int, int], on_change: Callback) -> QSpinBox:

@@ -22,7 +22,6 @@ from runin.competition.zones import TOP_OF_TABLE, zones_for
 from runin.errors import InputError
 from runin.grammar import counted, ordinal
 from runin_app.dialogs.rules.fields import (
-    ChoiceBox,
     StageForm,
     check_box,
     form,
@@ -31,6 +30,7 @@ from runin_app.dialogs.rules.fields import (
     spin_box,
 )
 from runin_app.dialogs.rules.rounds_editor import RoundsEditor
+from runin_app.widgets.choice_box import ChoiceBox
 from runin_app.widgets.layout import row
 from runin_app.widgets.plain_text import Label
 

@@ -16,7 +16,8 @@ from runin.competition.slots import Entrant, LoserOf, Place, Slot, WinnerOf
 from runin.competition.stages import KnockoutStage, Series, Settler, Tie, Venue
 from runin.grammar import listed
 from runin_app import theme
-from runin_app.dialogs.rules.fields import ChoiceBox, form, plain_button
+from runin_app.dialogs.rules.fields import form, plain_button
+from runin_app.widgets.choice_box import ChoiceBox
 from runin_app.widgets.layout import column, row
 from runin_app.widgets.plain_text import Label, tip
 

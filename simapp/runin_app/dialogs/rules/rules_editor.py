@@ -26,19 +26,14 @@ from runin.presets.rulebook import (
 from runin.project.deductions import with_deductions_of
 from runin.project.project import Project
 from runin.project.regrouping import with_rescheduling
-from runin_app.dialogs.rules.fields import (
-    ChoiceBox,
-    RulesPage,
-    order_tabs,
-    plain_button,
-    tab_widget,
-)
+from runin_app.dialogs.rules.fields import RulesPage, order_tabs, plain_button, tab_widget
 from runin_app.dialogs.rules.stages_page import StagesPage
 from runin_app.dialogs.rules.table_preview import TablePreview
 from runin_app.dialogs.rules.teams_page import ZonesAndTeamsPage
 from runin_app.state.document import Document
 from runin_app.state.settings import last_folder, remember_folder
 from runin_app.widgets import messages
+from runin_app.widgets.choice_box import ChoiceBox
 from runin_app.widgets.file_dialogs import ask_where_to_save
 from runin_app.widgets.forms import Form
 from runin_app.widgets.layout import column, row, section_title

@@ -21,18 +21,11 @@ from runin.project.project import Project
 from runin.report.cells import date_text
 from runin.report.provenance import deduction_text
 from runin.standings.season_at_cutoff import season_at
-from runin_app.dialogs.rules.fields import (
-    ChoiceBox,
-    check_box,
-    form,
-    hint,
-    plain_button,
-    spin_box,
-    text_list,
-)
+from runin_app.dialogs.rules.fields import check_box, form, hint, plain_button, spin_box, text_list
 from runin_app.state.document import Document
 from runin_app.widgets import messages
 from runin_app.widgets.buttons import button
+from runin_app.widgets.choice_box import ChoiceBox
 from runin_app.widgets.forms import DateEdit, Form
 from runin_app.widgets.layout import Rule, row
 from runin_app.widgets.plain_text import Label

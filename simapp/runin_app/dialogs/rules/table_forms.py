@@ -10,17 +10,10 @@ from runin.competition.rules import Rules
 from runin.competition.season import MAX_NAME_LENGTH, Members, Season
 from runin.competition.stage_edits import divided, members_of, usual_split, with_groups
 from runin.competition.stages import MAX_MEETINGS, Carry, Group, Meetings, TableStage
-from runin_app.dialogs.rules.fields import (
-    ChoiceBox,
-    StageForm,
-    check_box,
-    form,
-    hint,
-    spin_box,
-    tab_widget,
-)
+from runin_app.dialogs.rules.fields import StageForm, check_box, form, hint, spin_box, tab_widget
 from runin_app.dialogs.rules.groups_grid import GroupsGrid
 from runin_app.dialogs.rules.tiebreaker_chain import ChainEditor
+from runin_app.widgets.choice_box import ChoiceBox
 from runin_app.widgets.layout import Part, column, row
 from runin_app.widgets.plain_text import Label
 

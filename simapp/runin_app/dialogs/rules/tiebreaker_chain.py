@@ -7,16 +7,10 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from runin.competition.tiebreakers import HeadToHead, MatchStatistic, SeasonStatistic, TieBreaker
 from runin.standings.table import describe_rule
-from runin_app.dialogs.rules.fields import (
-    ChoiceBox,
-    check_box,
-    hint,
-    show_number,
-    show_tick,
-    spin_box,
-)
+from runin_app.dialogs.rules.fields import check_box, hint, show_number, show_tick, spin_box
 from runin_app.dialogs.rules.ordered_list import OrderedList
 from runin_app.widgets.buttons import Callback
+from runin_app.widgets.choice_box import ChoiceBox
 from runin_app.widgets.layout import column, row
 from runin_app.widgets.plain_text import Label
 

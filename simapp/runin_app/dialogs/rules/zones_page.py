@@ -12,15 +12,9 @@ from runin.competition.season import Season
 from runin.competition.stages import KnockoutStage, Stage
 from runin.competition.zones import TITLE, plain_zones
 from runin.presets.rule_versions import standard_zones
-from runin_app.dialogs.rules.fields import (
-    ChoiceBox,
-    RulesPage,
-    hint,
-    plain_button,
-    show_number,
-    spin_box,
-)
+from runin_app.dialogs.rules.fields import RulesPage, hint, plain_button, show_number, spin_box
 from runin_app.widgets.buttons import Callback, menu_button
+from runin_app.widgets.choice_box import ChoiceBox
 from runin_app.widgets.layout import column, row
 from runin_app.widgets.plain_text import Label
 

@@ -39,6 +39,6 @@ def pages_of(forecast: Forecast) -> list[Page]:
 
 def opening_page(pages: list[Page], baseline: Forecast) -> Page:
     """Open on the tables until they are over, and then on the knockout for the title."""
-    is_over = not baseline.season.without_knockouts.remaining and baseline.season.ties
+    is_over = baseline.season.is_table_over and baseline.season.ties
     brackets = (p for p in pages if p.kind == "bracket" and p.stage and p.stage.decides_title)
     return next(brackets, pages[0]) if is_over else pages[0]

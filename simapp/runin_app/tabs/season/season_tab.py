@@ -184,7 +184,7 @@ class SeasonView(View):
 
     def _sheet(self, forecast: Forecast, page: Page) -> Sheet:
         document, project = self.document, self.document.forecaster.answered
-        is_over = not forecast.season.without_knockouts.remaining
+        is_over = forecast.season.is_table_over
         is_over &= not forecast.setup.scenario.edits
         finals = _finals(project.season, project.rules) if project and not is_over else {}
         proofs = document.proofs, document.forecaster.baseline_proofs
@@ -228,5 +228,5 @@ class SeasonView(View):
 @lru_cache(maxsize=1)
 def _finals(season: Season, rules: Rules) -> dict[str, Final]:
     whole = season_at(season, rules)
-    table = () if whole.without_knockouts.remaining else league_table(whole, rules)
+    table = league_table(whole, rules) if whole.is_table_over else ()
     return {row.team: Final(row.place, row.points) for row in table}

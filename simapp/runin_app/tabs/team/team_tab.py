@@ -262,7 +262,7 @@ def _usual_rival(page: Page) -> str:
 def _table_charts(outlook: TeamOutlook) -> tuple[Chart, ...]:
     forecast, zone, needed = outlook.forecast, outlook.zone, charts.points_needed_chart(outlook)
     season = forecast.season
-    if season.without_knockouts.remaining:
+    if not season.is_table_over:
         group = season.group_of(outlook.name)
         league = [
             sentences.line_sentence(line, places_in(season, zone))
