@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from runin.analysis.changes import Earlier
 from runin.analysis.timeline import RoundEnd, earlier_rounds
 from runin.competition.cutoff import LATEST, Cutoff
-from runin.competition.scenario import Scenario
 from runin.errors import InputError
 from runin.grammar import long_date
 from runin.project.last_seen import LastSeen
@@ -32,11 +31,6 @@ def earlier_forecast(project: Project, since: Since = "last") -> Earlier:
             held_ratings(earlier.setup)
             return earlier
     return Earlier(project.setup(), "")
-
-
-def comparison_of(project: Project, scenario: Scenario, since: Since = "last") -> Earlier:
-    """Return the forecast to compare one scenario with, whichever the project has on show."""
-    return earlier_forecast(replace(project, scenarios=(scenario,), active=0), since)
 
 
 def usable_last_seen(project: Project) -> LastSeen | None:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from runin.analysis.clinching.proofs import Proofs
 from runin.competition.rules import Zone
-from runin.project.comparison import Since, comparison_of
+from runin.project.comparison import Since, earlier_forecast
 from runin.project.project import Project
 from runin.project.what_ifs import with_pin
 from runin.report.context import ReportContext
@@ -30,6 +30,6 @@ def report_context(
     shown = replace(project, scenarios=(forecast.setup.scenario,), active=0)
     return ReportContext(
         *(project.name, project.season, forecast, proofs, team, zone, actual, notes, project.looks),
-        earlier=lambda day: comparison_of(project, forecast.setup.scenario, day or since),
+        earlier=lambda day: earlier_forecast(shown, day or since),
         pinned=lambda fixture, outcome: with_pin(shown, fixture, outcome).setup(),
     )

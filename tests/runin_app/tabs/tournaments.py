@@ -12,7 +12,6 @@ from runin.competition.schedule import round_robin
 from runin.competition.season import season_of
 from runin.competition.slot_names import group_name
 from runin.competition.stages import Group, TableStage
-from runin.presets.rulebook import find_rules
 from runin.project.project import Project
 from runin.standings.season_at_cutoff import season_at
 
@@ -59,14 +58,6 @@ def tournament(groups):
             given_order=tuple(teams),
         ),
     )
-
-
-def world_cup():
-    """Twelve groups under the real World Cup's rules, before the first match."""
-    project = tournament(12)
-    fixtures = [match.with_score(None) for match in project.season.table_matches]
-    season = season_of("2026", fixtures)
-    return replace(project, season=season, rules=find_rules("world-cup", season))
 
 
 def played_out(teams, fixtures, rules):

@@ -20,7 +20,6 @@ from runin.competition.match import Fixture, Outcome
 from runin.competition.rules import Zone
 from runin.grammar import ordinal
 from runin.progress import Progress
-from runin.project.what_ifs import with_pin
 from runin.report.charts import team_charts as charts
 from runin.report.content import Chart
 from runin.report.tables.knockout_tables import route_table
@@ -39,6 +38,7 @@ from runin_app.tabs.view import View
 from runin_app.widgets.buttons import Segmented
 from runin_app.widgets.layout import Rule, column, row, section_title
 from runin_app.widgets.plain_text import ElidedLabel, Label
+from runin_app.widgets.score_box import apply_pin
 from runin_app.widgets.table_view import copy_table
 from runin_app.widgets.team_box import TeamBox
 
@@ -198,8 +198,7 @@ class TeamView(View):
 
     def _pin(self, fixture: Fixture, outcome: Outcome | None) -> None:
         self.document.select_team(self.document.team)  # Even if another now becomes favourite.
-        description = f"{'Pick' if outcome else 'Clear the pick for'} {fixture}"
-        self.document.edit(description, with_pin(self.document.project, fixture, outcome))
+        apply_pin(self.document, fixture, outcome)
 
     def _forget(self) -> None:
         self.job.cancel()
