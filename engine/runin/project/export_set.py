@@ -36,7 +36,9 @@ def describe_export(export: SavedExport) -> str:
     """Say what an export holds, as in "Race card, square, Arsenal"."""
     from runin.report.catalogue import CHARTS, TABLES
 
-    if card := export.card:
+    if (card := export.card) and card.kind == "wall":
+        words = ["Wall sheet", card.paper.capitalize()]
+    elif card:
         words = [f"{card.kind.capitalize()} card", card.shape, "dark" * card.dark, card.zone]
     elif item := (CHARTS if export.kind == "chart" else TABLES).get(export.item):
         words = [item.title]

@@ -11,6 +11,7 @@ from runin_app.actions.open_and_save import save
 from runin_app.dialogs.changes_dialog import ChangesDialog
 from runin_app.dialogs.export.export_dialog import ExportDialog
 from runin_app.dialogs.export.update_dialog import UpdateDialog
+from runin_app.state.settings import remember_recent
 from runin_app.tabs.season.season_rows import Field
 from runin_app.tabs.season.season_text import explain
 from tests.runin.project.small import day, league
@@ -100,4 +101,16 @@ def test_one_click_updates_the_open_project_and_another(window, tmp_path, monkey
     dialog.tree.setCurrentItem(dialog.tree.topLevelItem(0).child(0))
     dialog.remove()
     assert not document.project.exports
+    dialog.deleteLater()
+
+
+def test_the_first_update_lists_the_recent_projects_that_have_exports(window, tmp_path):
+    weekly, idle = saved(tmp_path, "weekly"), saved(tmp_path, "idle")
+    runin.add_export(weekly, "table.csv")
+    for path in (weekly, idle, tmp_path / "gone.runin"):
+        remember_recent([str(path)])
+    dialog = UpdateDialog(window, lambda: False)
+    dialog.list_remembered()
+    assert dialog.tree.topLevelItemCount() == 2
+    assert dialog.tree.topLevelItem(1).text(0) == "weekly.runin"
     dialog.deleteLater()

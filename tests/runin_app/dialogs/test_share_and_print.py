@@ -71,6 +71,20 @@ def test_what_is_saved_is_what_was_last_chosen_and_joins_the_weekly_set(window, 
     assert (export.name, export.card.teams) == ("card.png", tuple(kept))
 
 
+def test_a_team_that_was_selected_need_not_be_picked_out_every_week(window):
+    window.document.select_team("Cinderby")
+    dialog = shared(window)
+    assert "relegation" in dialog.current().card.headline
+    dialog.team.setCurrentIndex(0)
+    dialog.team.activated.emit(0)
+    assert "title" in dialog.current().card.headline
+    dialog.repeat.click()
+    dialog.copy()
+    dialog.reject()
+    (export,) = window.document.project.exports
+    assert (export.name, export.team) == ("Demo League table wide.png", None)
+
+
 def test_too_many_teams_show_the_reason_and_no_old_picture(window, qtbot):
     dialog = shared(window)
     qtbot.waitUntil(lambda: dialog.drawn is not None)

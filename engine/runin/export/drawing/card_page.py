@@ -52,8 +52,8 @@ class CardPage(Page):
         dashes: Sequence[float] = (),
     ) -> None:
         if edge := self._edge(colour):
-            wider = width + 1.6 * _EDGE  # Dashes are measured in line widths.
-            self.polyline(points, Stroke(edge, wider, dashes=[n * width / wider for n in dashes]))
+            self.polyline(points, Stroke(edge, width, dashes=dashes))
+            width, dashes = 0.7 * width, [each / 0.7 for each in dashes]  # In line widths.
         self.polyline(points, Stroke(self.colour(colour), width, dashes=dashes))
 
     def dot(self, at: Pair, colour: Colour, diameter: float) -> None:

@@ -6,6 +6,7 @@ from itertools import groupby
 from math import ceil
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
+from runin.analysis.changes import Change
 from runin.analysis.timeline import TimelinePoint, comparable_points
 from runin.analysis.zone_targets import zone_phrase
 from runin.competition.rules import Zone
@@ -173,8 +174,7 @@ def _usual_columns(subject: Subject, is_tournament: bool, teams: Sequence[str]) 
         subject.race,
         *zones[:1],
         *zones[-1:],
-        *zones[1:2],
-        *sorted(zones, key=subject.doubt)[::-1],
+        *sorted(zones, key=lambda z: not subject.doubt(z)),
     ]
     kept = list(dict.fromkeys(zone for zone in first if zone in zones))[
         : subject.by_shape(3, 4, 4) - len(groups)
@@ -228,12 +228,12 @@ def changes_story(subject: Subject) -> Story:
         story = race_story(subject)  # The race as it stands is then the only picture.
         quiet = f"{f'{zone.name}: little' if zone else 'Little'} has changed since {changes.since}"
         return story._replace(headline=quiet) if changes.since else story
-    first, largest = moves[0], max(abs(move.difference) for move in moves) or 1
+    first, largest = moves[0], max(abs(_points(move)) for move in moves) or 1
     aim = zone_phrase(first.zone) if first.zone.round is None else ""
     headline = move_headline(subject, first.team, first.zone, first.was, first.now, aim)
     if first.now.proved:
         headline = team_headline(subject, first.team, first.zone)
-    moves.sort(key=lambda move: -abs(move.difference))
+    moves.sort(key=lambda move: -abs(_points(move)))
     rows: list[list[Entry]] = [
         [
             subject.name(move.team, move is first),
@@ -241,8 +241,8 @@ def changes_story(subject: Subject) -> Story:
             format_chance(move.was, 0),
             Tag(format_chance(move.now, 0)),
             Bar(
-                _signed(round(100 * move.now.value) - round(100 * move.was.value)),
-                abs(move.difference) / largest,
+                _signed(_points(move)),
+                abs(_points(move)) / largest,
                 "good" if (move.difference > 0) == move.zone.wanted else "bad",
             ),
         ]
@@ -252,6 +252,11 @@ def changes_story(subject: Subject) -> Story:
     what = f"{zone.name}: the biggest moves" if zone else "The biggest moves"
     shown = subject.showing([move.team for move in moves], zone)
     return Story(headline, f"{what} since {changes.since}", [[Listing(fields, rows)]], shown)
+
+
+def _points(move: Change) -> int:
+    """Return the difference between the two whole per cents that are printed."""
+    return round(100 * move.now.value) - round(100 * move.was.value)
 
 
 def timeline_story(subject: Subject) -> Story:

@@ -1,5 +1,6 @@
 """The base of the Share and Print dialogs: a card's live preview, its words, and saving it."""
 
+import dataclasses
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,6 +72,10 @@ class CardDialog(Form):
 
     @property
     def file_name(self) -> str:
+        return f"{self._snapshot.project.name} {self.card_name}"
+
+    @property
+    def card_name(self) -> str:
         """A name that differs from card to card, so that none displaces another from the set."""
         raise NotImplementedError
 
@@ -104,9 +109,8 @@ class CardDialog(Form):
     def save_as(self, suffixes: tuple[str, ...]) -> None:
         from runin.export.write import write_card
 
-        card, project = self.current().card, self._snapshot.project
-        name = self.file_name.removesuffix(suffixes[0])
-        path = save_export.choose_path(self, f"{project.name} {name}", suffixes)
+        card = self.current().card
+        path = save_export.choose_path(self, self.file_name.removesuffix(suffixes[0]), suffixes)
         run_task(self, f"Writing {path.name}…", lambda _: write_card(path, card))
         self.finish(path.name, f"Saved {path.name}")
 
@@ -140,7 +144,8 @@ class CardDialog(Form):
         from runin.export.drawing.font_fallback import missing_font_notes
         from runin.export.image import card_bytes
 
-        context = self._context or self._snapshot.subject(part_of(progress, 0, 2), team=self._team)
+        context = self._context or self._snapshot.subject(part_of(progress, 0, 2))
+        context = dataclasses.replace(context, team=self._team)
         card = build_card(context, spec, style, part_of(progress, 1, 2))
         progress(1)
         image = save_export.image_from(card_bytes(card))

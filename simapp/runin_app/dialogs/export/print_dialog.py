@@ -46,7 +46,7 @@ class PrintDialog(CardDialog):
         self.resize(860, min(860, window.height()))
 
     @property
-    def file_name(self) -> str:
+    def card_name(self) -> str:
         return "wall sheet.pdf"
 
     def print(self) -> None:

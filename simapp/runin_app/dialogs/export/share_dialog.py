@@ -70,7 +70,9 @@ def _for_kind(spec: CardSpec, kind: Kind, team: str, zone: str, match: Fixture |
     heeds = KINDS[kind].choices
     spec = CardSpec(kind, spec.shape, spec.dark, zone * ("zone" in heeds))
     return replace(
-        spec, teams=(team,) * ("team" in heeds), match=match if "match" in heeds else None
+        spec,
+        teams=(team,) * bool(team and "team" in heeds),
+        match=match if "match" in heeds else None,
     )
 
 
@@ -81,13 +83,13 @@ class ShareDialog(CardDialog):
         team = document.team if is_of_team else document.chosen_team
         super().__init__(window, "Share", document, opening_spec(window, context), team)
         self.kind = _Choice("Card", ((KINDS[each].title, each) for each in kinds_for(context)))
-        self.team = _Choice("Team", ((each, each) for each in forecast.teams))
+        self.team = _Choice("Team", [("None in particular", ""), *((t, t) for t in forecast.teams)])
         zones = ((zone.name, zone.name) for zone in forecast.zones)
         self.zone = _Choice("Race", [("Whichever matters most", ""), *zones])
         matches = ((str(match.fixture), match.fixture) for match in forecast.season.remaining)
         self.match = _Choice("Match", [("The biggest to come", None), *matches])
         self.kind.set_value(self.spec.kind)
-        self.team.set_value(document.team)
+        self.team.set_value(team)
         self.zone.set_value(document.zone.name if document.zone else "")
         self.match.set_value(self.spec.match)
         ranked = (forecast.teams[each] for each in forecast.order)
@@ -109,7 +111,7 @@ class ShareDialog(CardDialog):
         self.outcome = Label(tone="good")
         self._arrange()
         self.kind.activated.connect(self._choose_kind)
-        self.team.activated.connect(lambda: self.choose(teams=(self.team.value,)))
+        self.team.activated.connect(self._choose_team)
         self.zone.activated.connect(self._choose_zone)
         self.match.activated.connect(lambda: self.choose(match=self.match.value))
         self.teams.changed.connect(lambda: self.choose(teams=self.teams.ticked))
@@ -141,7 +143,7 @@ class ShareDialog(CardDialog):
         self.outcome.clear()
 
     @property
-    def file_name(self) -> str:
+    def card_name(self) -> str:
         spec = self.spec
         team = spec.teams[0] if len(spec.teams) == 1 else ""
         words = spec.kind, team, spec.zone, spec.shape, "dark" * spec.dark
@@ -168,7 +170,7 @@ class ShareDialog(CardDialog):
 
     def _offer_choices(self) -> None:
         heeds = KINDS[self.spec.kind].choices
-        for name, box in (("team", self.team), ("zone", self.zone), ("match", self.match)):
+        for name, box in (("zone", self.zone), ("match", self.match)):
             self._form.setRowVisible(box, name in heeds)
         self.teams.setHidden("teams" not in heeds)
         self.reset.setHidden("teams" not in heeds)
@@ -180,6 +182,12 @@ class ShareDialog(CardDialog):
         self.spec = _for_kind(self.spec, *chosen)
         self._offer_choices()
         self.choose()
+
+    def _choose_team(self) -> None:
+        """Make the team the subject of a card about one team, or set it in bold on any other."""
+        self._team = self.team.value or None
+        is_subject = "team" in KINDS[self.spec.kind].choices
+        self.choose(teams=(self._team,) * bool(self._team) if is_subject else self.spec.teams)
 
     def _choose_zone(self) -> None:
         is_race = self.spec.kind in ("race", "timeline")  # Another race has other teams in it.

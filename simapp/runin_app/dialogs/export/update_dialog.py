@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import partial
+from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
@@ -18,9 +19,10 @@ from runin.project.export_set import describe_export, exports_folder, without_ex
 from runin.project.newer_results import newer_results
 from runin.project.project import Project
 from runin.project.project_file import load_project
+from runin.text_direction import isolate_names
 from runin_app.dialogs.importing.reload_flow import apply_reload
 from runin_app.state.menu_advice import error_text
-from runin_app.state.settings import last_folder, settings
+from runin_app.state.settings import last_folder, recent_files, settings
 from runin_app.widgets import messages
 from runin_app.widgets.buttons import button
 from runin_app.widgets.document_window import DocumentWindow
@@ -71,7 +73,11 @@ class UpdateDialog(Form):
         self._enable()
 
     def list_remembered(self) -> None:
-        self.add_projects(str(settings().value(_CHOSEN, "")).splitlines())
+        """List the projects of last time or, the first time, the recent ones that have exports."""
+        if not (files := str(settings().value(_CHOSEN, "")).splitlines()):
+            recent = [each[0] for each in recent_files() if each[0].endswith(".runin")]
+            files = run_task(self, "Opening…", lambda _: list(filter(_has_exports, recent)))
+        self.add_projects(files)
 
     def add_projects(self, files: list[str]) -> None:
         for path in map(Path, files):
@@ -106,7 +112,10 @@ class UpdateDialog(Form):
                 (done,) = run_task(self, f"Updating {path.name}…", partial(_update, path))
             else:
                 done = self._update_open()
-            self.account.appendPlainText(_account(done))
+            title = done.path.name + ": not all done" * bool(done.problems)
+            self.account.appendHtml(f"<b>{escape(title)}</b>")
+            for line in _account(done):
+                self.account.appendHtml(f"<span>{escape(isolate_names(line))}</span>")
         self.account.verticalScrollBar().setValue(0)
         self._enable()
 
@@ -181,14 +190,19 @@ def _opened(path: Path, progress: object) -> Project | str:
         return str(error)
 
 
+def _has_exports(file: str) -> bool:
+    project = _opened(Path(file), None)
+    return isinstance(project, Project) and bool(project.exports)
+
+
 def _update(path: Path, progress: Callable[[float], None]) -> list[Update]:
     return update(path, progress=progress)
 
 
-def _account(done: Update) -> str:
+def _account(done: Update) -> list[str]:
     lines = [*done.problems, *done.notes, *done.moved]
     if done.would_drop:
         lines.append("Open the project and reload its results to decide.")
     if done.written:
         lines.append(f"Wrote {counted(len(done.written), 'file')} to {done.written[0].parent}.")
-    return "\n".join([done.path.name + ": not all done" * bool(done.problems), *lines, ""])
+    return [*(f"• {line}" for line in lines), ""]
