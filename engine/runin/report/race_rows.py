@@ -66,6 +66,7 @@ def race_rows(guide: CheeringGuide, baseline: Forecast, proofs: Proofs | None) -
     }
     if title:
         alive = {team for each in guide.preview.matches for team in each.match.pair}
+        alive = {team for team in alive if not rows[team].chance.proved}  # Not for third place.
         left = (row for row in rows.values() if row.was.value or row.team in alive)
         return sorted(left, key=lambda row: -row.was.value)
     this_round = {each.match.fixture for each in guide.preview.matches}

@@ -7,12 +7,14 @@ import pytest
 from msgspec.structs import replace
 
 import runin
+from runin.analysis.clinching.proofs import proofs_of
 from runin.analysis.next_round import next_round
 from runin.analysis.round_preview import best_and_worst, cheering_guide, round_preview
 from runin.competition.cutoff import LATEST, date_of
 from runin.competition.match import OUTCOMES, Match
 from runin.competition.rules import Rules
 from runin.competition.season import season_of
+from runin.report.race_rows import race_rows
 from runin.report.text.round_sentences import HARDLY_MATTERS, cheer_for, match_line, round_title
 from runin.report.text.sentences import points_sentence
 
@@ -147,6 +149,14 @@ def test_the_worst_round_stops_at_a_defeat_that_settles_it(data, file, played, t
     (result,) = worst["results"]
     assert team in (result["home"], result["away"])
     assert re.search(r" is (100|0)%\. That happens", worst["sentence"])
+    assert ("in 90 minutes" in worst["sentence"]) == (zone == "Title")
+
+
+def test_the_teams_playing_for_third_place_are_not_still_in_it(data):
+    forecast = runin.forecast(data / "competitions/worldcup/2022.json", played=62).simulation
+    proofs = proofs_of(forecast)
+    rows = race_rows(cheering_guide(round_preview(forecast), proofs, 0), forecast, proofs)
+    assert {row.team for row in rows} == {"Argentina", "France"}
 
 
 def test_a_last_day_with_too_many_ways_still_gives_what_is_enough(data):

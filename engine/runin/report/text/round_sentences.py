@@ -147,7 +147,9 @@ def result_phrase(guide: CheeringGuide, fixture: Fixture, outcome: Outcome) -> s
     is_turned = guide.team == fixture.away or (outcome == "away" and guide.team != fixture.home)
     first, second = (fixture.away, fixture.home) if is_turned else (fixture.home, fixture.away)
     verb = "draw with" if outcome == "draw" else "beat" if is_turned == (outcome == "away") else ""
-    return f"{names[first]} {verb or 'lose to'} {names[second]}"
+    match = guide.games[fixture].match
+    is_in_90 = match.knockout and not (match.in_play and match.in_play.minute > 90)
+    return f"{names[first]} {verb or 'lose to'} {names[second]}{' in 90 minutes' * bool(is_in_90)}"
 
 
 def _aim(guide: CheeringGuide) -> str:

@@ -66,7 +66,7 @@ class BracketView(CanvasView):
             for side, rank, area in lines_of(box, layout):
                 entry = side.entries[rank] if side.entries else None
                 team = entry.team if entry else None
-                key = box.card.name, team
+                key = box.card.name, team or side.words
                 spots.append(Spot(area, key, team, (box.card, side, entry)))
         return spots, layout.size
 
