@@ -25,6 +25,7 @@ from runin.competition.stages import KnockoutStage, TableStage
 from runin.competition.zones import last_good_place
 from runin.progress import Progress, no_progress
 from runin.simulation.forecast import Forecast
+from runin.standings.table import league_table
 
 Prospect = Literal["secured", "own_hands", "open", "lost"]
 """The state of a team's aim, which is a wanted zone or better, or to stay above an unwanted one."""
@@ -268,6 +269,8 @@ def prove(
         final = season.final_of(stage)
         if stage.decides_places and final and final.winner:
             _apply_decider(final, season, best, worst)
+            for team, place in _settled_places(stage, season, rules).items():
+                best[team] = worst[team] = place
     aggregates = {
         stage.name: prove(*_as_one_table(stage, season, rules), outcome_pins, report)
         for stage in rules.aggregates
@@ -284,6 +287,16 @@ def _apply_decider(final: TieState, season: Season, best: list[int], worst: list
     if max(worst[winner], worst[loser]) == top + 1:
         best[winner] = worst[winner] = top
         best[loser] = worst[loser] = top + 1
+
+
+def _settled_places(stage: KnockoutStage, season: Season, rules: Rules) -> dict[int, int]:
+    """Return the places of a play-off's entrants once all is played, unless they rest on lots."""
+    if season.remaining or not all(tie.winner for tie in season.ties):
+        return {}
+    rows = [row for row in league_table(season, rules) if row.place in stage.entry_places]
+    if any(row.decided_by in ("lots", "decider") for row in rows):
+        return {}
+    return {season.team_index[row.team]: row.place for row in rows}
 
 
 def _as_one_table(stage: TableStage, season: Season, rules: Rules) -> tuple[Season, Rules]:
