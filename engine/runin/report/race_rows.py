@@ -45,7 +45,7 @@ def race_rows(guide: CheeringGuide, baseline: Forecast, proofs: Proofs | None) -
     if baseline not in _usual_zones:
         _usual_zones[baseline] = _races(baseline)
     zones = dict(zip(baseline.teams, _usual_zones[baseline], strict=True))
-    is_table_over = not baseline.season.without_knockouts.remaining
+    is_table_over = baseline.season.is_table_over
     if is_table_over and (title := title_zone(forecast.zones)):
         zones = dict.fromkeys(zones, title)
     else:

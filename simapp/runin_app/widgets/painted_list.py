@@ -89,8 +89,9 @@ class PaintedList(QListView):
     def fit_lines(self, lowest: int, tallest: int) -> None:
         """Share the list's height among its lines, within these limits."""
         height = (self.height() - HEADING_HEIGHT) // max(len(self.lines), 1)
-        self.line_height = min(max(height, lowest), tallest)
-        self.doItemsLayout()
+        if (height := min(max(height, lowest), tallest)) != self.line_height:
+            self.line_height = height
+            self.doItemsLayout()
         self.heading.update()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

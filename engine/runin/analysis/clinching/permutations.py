@@ -72,7 +72,7 @@ def permutations(
 ) -> list[Permutations]:
     """Work out every race still open in a table's last two rounds, for one team or for all."""
     season, rules = forecast.season, forecast.setup.rules
-    if not season.without_knockouts.remaining:
+    if season.is_table_over:
         return []
     inputs, lines = forecast.sample.standings.final, lines_of(rules, forecast.zones)
     if rules.split and not season.has_split:  # Only the groups are about to be decided.

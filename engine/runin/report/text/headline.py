@@ -75,7 +75,7 @@ def _in_the_groups(forecast: Forecast, proofs: Proofs | None) -> str:
     leaders.sort(key=lambda team: -chances[team])
     sure = [team for team in leaders if proofs and proofs.worst[team] == 1]
     if sure == leaders:
-        verb = "are certain to win" if forecast.season.without_knockouts.remaining else "win"
+        verb = "win" if forecast.season.is_table_over else "are certain to win"
         return f"{listed([_names(forecast)[team] for team in leaders])} {verb} their groups."
     names = [
         f"{_names(forecast)[team]} ({'100%' if team in sure else format_chance(chances[team], 0)})"
@@ -89,7 +89,7 @@ def _in_the_table(forecast: Forecast, proofs: Proofs | None) -> str:
         return _in_the_groups(forecast, proofs)
     chances, is_over = (
         forecast.position_chances[:, 0],
-        not forecast.season.without_knockouts.remaining,
+        forecast.season.is_table_over,
     )
     first, rules = int(chances.argmax()), forecast.setup.rules
     if proofs and proofs.worst[first] == 1:
@@ -136,7 +136,7 @@ def _at_the_bottom(forecast: Forecast, proofs: Proofs | None) -> str:
         return ""
     if worst is None:
         names = listed([_names(forecast)[team] for team in doomed])
-        if forecast.season.without_knockouts.remaining:
+        if not forecast.season.is_table_over:
             return f"{names} cannot avoid {_in_words(zone)}."
         fate = "are relegated" if _is_relegation(zone) else f"finish in {_place(zone)}"
         return f"{names} {fate}."

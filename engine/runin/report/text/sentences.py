@@ -53,7 +53,7 @@ def place_sentence(forecast: Forecast, proofs: Proofs | None, team: int) -> str:
     name, group = _name(forecast, team), season.group_of(forecast.teams[team])
     where, size = (f" in {group.name}", len(group.teams)) if group else ("", len(chances))
     if proofs and proofs.best[team] == proofs.worst[team]:
-        verb = "are certain to finish" if season.without_knockouts.remaining else "finish"
+        verb = "finish" if season.is_table_over else "are certain to finish"
         return f"{name} {verb} {ordinal(proofs.best[team])}{where}."
     place, chance = ordinal(int(chances.argmax()) + 1), format_chance(float(chances.max()), 0)
     likeliest = f"{name} are likeliest to finish {place}{where} ({chance})"
@@ -65,7 +65,7 @@ def place_sentence(forecast: Forecast, proofs: Proofs | None, team: int) -> str:
 
 def points_sentence(forecast: Forecast, team: int) -> str:
     name, mean = _name(forecast, team), forecast.mean_points[team]
-    is_over = not (forecast.season.without_knockouts.remaining or forecast.setup.rules.assumption)
+    is_over = forecast.season.is_table_over and not forecast.setup.rules.assumption
     if is_over and forecast.point_chances[team].max() == 1:
         return f"{name} finish on {points_text(round(mean))}."
     low, high = forecast.points_range()[team].tolist()
@@ -171,7 +171,7 @@ def head_to_head_sentence(forecast: Forecast, proofs: Proofs | None, team: int, 
     chance = chance_above(forecast, proofs, team, rival)
     comparison, season = comparison_of(forecast, team, rival), forecast.season
     do, doing = _DOING_BETTER[comparison]
-    if chance.proved and comparison == "table" and not season.without_knockouts.remaining:
+    if chance.proved and comparison == "table" and season.is_table_over:
         return f"{name} finish {'above' if chance.value else 'below'} {other}."
     if chance.proved and not season.remaining:
         return f"{name} {'' if chance.value else 'do not '}{do} {other}."

@@ -19,7 +19,7 @@ from runin.simulation.forecast import Forecast
 from runin.standings.live_table import table_as_it_stands
 from runin.standings.table import Standing
 from runin_app import theme
-from runin_app.widgets.painted_list import HEADING_HEIGHT, PaintedList
+from runin_app.widgets.painted_list import PaintedList, side_by_side
 from runin_app.widgets.table_view import Index, copy_table
 from runin_app.widgets.text_painting import LEFT, RIGHT, signed, write, write_heading, write_name
 
@@ -42,7 +42,7 @@ def is_knockout_phase(forecast: Forecast) -> bool:
     """Return whether nothing but a knockout for the title is left to play."""
     season, rules = forecast.season, forecast.setup.rules
     has_ties = bool(season.ties) or not rules.has_table
-    return bool(rules.title_knockout) and has_ties and not season.without_knockouts.remaining
+    return bool(rules.title_knockout) and has_ties and season.is_table_over
 
 
 class Heading(NamedTuple):
@@ -248,23 +248,14 @@ class Standings(PaintedList):
             index for index in self._priority if (room := room - self.headings[index].width) >= 0
         ]
         self._shown = sorted(shown)
-        height = (self.height() - HEADING_HEIGHT) // max(len(self.lines), 1)
-        if (height := min(max(height, _LOWEST_LINE), _TALLEST_LINE)) != self.line_height:
-            self.line_height = height
-            self.doItemsLayout()
-        self.heading.update()
+        self.fit_lines(_LOWEST_LINE, _TALLEST_LINE)
         self.viewport().update()
         self.fitted.emit()
 
     def _cells(self, area: QRect) -> list[tuple[int, QRect]]:
-        left = area.right() - sum(self.headings[index].width for index in self._shown)
-        cells = []
-        for index in self._shown:
-            cells.append(
-                (index, QRect(left, area.top(), self.headings[index].width, area.height()))
-            )
-            left += self.headings[index].width
-        return cells
+        widths = [self.headings[index].width for index in self._shown]
+        cells = side_by_side(area, area.right() - sum(widths), widths)
+        return list(zip(self._shown, cells, strict=True))
 
 
 def _table_now(forecast: Forecast) -> Sequence[Standing]:

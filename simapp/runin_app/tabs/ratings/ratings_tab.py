@@ -6,6 +6,7 @@ from runin.analysis.goal_ratings import goal_ratings
 from runin.model.ratings import Fit
 from runin.report.charts import ratings_chart
 from runin.report.club_looks import Looks, club_looks
+from runin.report.text.numbers import with_minus
 from runin_app import theme
 from runin_app.charts.chart_view import ChartView
 from runin_app.state.document import Document
@@ -52,7 +53,7 @@ class RatingsView(View):
         if team is not None:
             self.table.select_row([cells[0] for cells in table.rows].index(team))
         self.home.setText(ratings_chart.home_advantage_line(fit))
-        self.rho_title.setToolTip(tip(f"Dixon and Coles’s ρ = {fit.rho:.3f}".replace("-", "−")))
+        self.rho_title.setToolTip(tip(with_minus(f"Dixon and Coles’s ρ = {fit.rho:.3f}")))
         self.rho.setText(ratings_chart.rho_line(fit))
 
     def _select_row(self, index: int) -> None:

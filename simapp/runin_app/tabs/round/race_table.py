@@ -7,9 +7,9 @@ from PySide6.QtGui import QPainter, QResizeEvent
 
 from runin.report.palette import heat
 from runin.report.race_rows import SETTLED, RaceRow
-from runin.report.text.numbers import format_chance
+from runin.report.text.numbers import format_chance, with_minus
 from runin_app import theme
-from runin_app.widgets.painted_list import HEADING_HEIGHT, PaintedList
+from runin_app.widgets.painted_list import PaintedList, side_by_side
 from runin_app.widgets.table_view import Index
 from runin_app.widgets.text_painting import LEFT, RIGHT, signed, write, write_name
 
@@ -34,7 +34,7 @@ class RaceTable(PaintedList):
             lines += [row.group, row] if starts_group else [row]
         self._has_table = any(row.standing for row in rows)
         self.show_lines(lines, [(line,) if isinstance(line, str) else line.team for line in lines])
-        self._fit()
+        self.fit_lines(_LOWEST_LINE, _TALLEST_LINE)
         if (number := self.number_of(team)) != self.current:
             self.blockSignals(True)
             self.go_to(number)
@@ -82,7 +82,7 @@ class RaceTable(PaintedList):
             write(painter, played, str(standing.played), RIGHT, "muted", "figures")
             difference = signed(standing.goal_difference) + "?" * bool(standing.open_margins)
             write(painter, goals, difference, RIGHT, "muted", "figures")
-            write(painter, points, str(standing.points).replace("-", "−"), RIGHT, "ink", "strong")
+            write(painter, points, with_minus(standing.points), RIGHT, "ink", "strong")
         write_name(painter, name, row.team, LEFT, "whatif" if row.is_playing else "ink")
         if max(row.chance.value, row.was.value) >= SETTLED or not self._has_table:
             shade = theme.colour(row.colour, 0.45 * heat(row.chance.value))
@@ -100,13 +100,7 @@ class RaceTable(PaintedList):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit()
-
-    def _fit(self) -> None:
-        height = (self.height() - HEADING_HEIGHT) // max(len(self.lines), 1)
-        self.line_height = min(max(height, _LOWEST_LINE), _TALLEST_LINE)
-        self.doItemsLayout()
-        self.heading.update()
+        self.fit_lines(_LOWEST_LINE, _TALLEST_LINE)
 
     def _cells(self, area: QRect) -> list[QRect]:
         """Lay out the name, played, goal difference, points, race, chance and change."""
@@ -114,11 +108,8 @@ class RaceTable(PaintedList):
         record = [_PLAYED * is_roomy, _GOALS * is_roomy, _POINTS]
         race = _RACE if is_roomy else _RACE - 24
         widths = [*(each * self._has_table for each in record), race, _CHANCE, _CHANGE]
-        left, cells = area.left() + ((_PLACE + _ARROW) if self._has_table else 4), []
-        for width in (area.right() - left - sum(widths), *widths):
-            cells.append(QRect(left, area.top(), width, area.height()))
-            left += width
-        return cells
+        left = area.left() + ((_PLACE + _ARROW) if self._has_table else 4)
+        return side_by_side(area, left, [area.right() - left - sum(widths), *widths])
 
 
 def _change(row: RaceRow) -> str:

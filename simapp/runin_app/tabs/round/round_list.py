@@ -12,7 +12,7 @@ from runin.grammar import dashed, day_and_month
 from runin.report.text import round_sentences as words
 from runin.report.text.numbers import format_chance
 from runin_app import theme
-from runin_app.widgets.painted_list import HEADING_HEIGHT, PaintedList
+from runin_app.widgets.painted_list import PaintedList, side_by_side
 from runin_app.widgets.score_box import ScoreBox
 from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, fitted_name, write, write_name
 
@@ -172,10 +172,7 @@ class RoundList(PaintedList):
         self._fit()
 
     def _fit(self) -> None:
-        height = (self.height() - HEADING_HEIGHT) // max(len(self.lines), 1)
-        self.line_height = min(max(height, _LOWEST_LINE), _TALLEST_LINE)
-        self.doItemsLayout()
-        self.heading.update()
+        self.fit_lines(_LOWEST_LINE, _TALLEST_LINE)
         self._place_box()
 
     def _type(self, typed: str = "") -> None:
@@ -214,11 +211,9 @@ class RoundList(PaintedList):
     def _parts(self, area: QRect) -> _Parts:
         when = _WHEN * (len({line.entry.match.date for line in self.lines}) > 1)
         name = (area.width() - 12 - when - _SCORE - 3 * _RESULT) // 2
-        cells, left = [], area.left() + 10
         top = area.top() + (area.height() - _TOP_LINE - _UNDER_LINE) // 2 + 1
-        for width in (when, name, _SCORE, name, _RESULT, _RESULT, _RESULT):
-            cells.append(QRect(left, top, width, _TOP_LINE))
-            left += width
+        widths = when, name, _SCORE, name, _RESULT, _RESULT, _RESULT
+        cells = side_by_side(QRect(0, top, 0, _TOP_LINE), area.left() + 10, widths)
         day, home, score, away, *results = cells
         return _Parts(day, home, score.adjusted(6, 0, -6, 0), away, tuple(results))
 
