@@ -15,6 +15,7 @@ from runin.report.context import ReportContext
 from runin.report.report import Heading, Holds, Part, Report
 from runin.report.tables import forecast_tables, knockout_tables, question_tables
 from runin.report.text.headline import table_headline
+from runin.report.text.live_text import what_if_label
 from runin.report.text.sentences import outlook_sentence
 from runin.simulation.forecast import Forecast
 
@@ -32,7 +33,7 @@ def forecast_report(
         return context.report([item.build(context, progress)], looks_back=item.looks_back)
     summary = context.headline
     if context.team:
-        summary = "" if context.forecast.setup.scenario.is_empty else "What-if: "
+        summary = what_if_label(context.forecast.setup.scenario)
         summary += outlook_sentence(context.outlook(lambda _: progress(0)))
     if holds == "tables":
         parts = _every_table(context, progress)

@@ -4,8 +4,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
 from runin.competition.cutoff import LATEST
+from runin.competition.match import InPlay
 from runin.project.from_sources import open_sources
 from runin.project.team_edits import with_team_renamed
+from runin_app.widgets.score_box import apply_pin
 
 
 @pytest.fixture
@@ -33,6 +35,13 @@ def test_a_click_pins_a_big_game_and_another_takes_it_back(qtbot, window, drawn)
     assert view.headline.text().startswith("What-if: ")
     qtbot.keyClick(view.games, "a")
     assert document.project.scenario.is_empty
+
+
+def test_a_live_score_is_not_called_a_what_if(window, drawn):
+    view, document = drawn(window.show_view("Team")), window.document
+    apply_pin(document, document.forecast.season.remaining[0].fixture, InPlay((1, 0), 60))
+    assert drawn(view).page.outlook.forecast.season.in_play
+    assert view.headline.text().startswith(document.team)
 
 
 def test_the_zone_follows_the_team_unless_it_still_matters(qtbot, window, drawn):

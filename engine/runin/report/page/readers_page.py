@@ -19,7 +19,7 @@ from runin.report.context import ReportContext
 from runin.report.page.page_figures import FAINT, Figure, Figures, page_figures
 from runin.report.page.page_round import PageMatch, played_match, round_matches
 from runin.report.report import About, reader_facts
-from runin.report.text.live_text import COUNTED_AS_THEY_STAND
+from runin.report.text.live_text import COUNTED_AS_THEY_STAND, what_if_label
 from runin.report.text.numbers import format_chance
 from runin.report.text.round_sentences import UNKNOWN_ORDER, round_title
 
@@ -124,7 +124,7 @@ def readers_page(context: ReportContext, progress: Progress = no_progress) -> Re
     assumed = [f"Format: {rules.assumption}"] * bool(rules.assumption)
     return ReadersPage(
         league=report.title.removesuffix(f", {rules.assumption}"),
-        headline="What-if: " * forecast.setup.scenario.goes_beyond_live_scores + _headline(subject),
+        headline=what_if_label(forecast.setup.scenario) + _headline(subject),
         summary=context.headline.removeprefix("What-if: "),
         footer=" · ".join([*reader_facts(report.about), *assumed, "Made with Run-In"]),
         about=report.about,

@@ -14,7 +14,7 @@ from runin.competition.zones import TITLE
 from runin.grammar import MOST_LISTED, listed
 from runin.report.club_looks import prose_names
 from runin.report.text.knockout_sentences import prize_phrase
-from runin.report.text.live_text import in_play_sentence
+from runin.report.text.live_text import in_play_sentence, what_if_label
 from runin.report.text.numbers import format_chance, points_text
 from runin.report.text.scenario_changes import change_sentence
 from runin.simulation.forecast import Forecast
@@ -30,7 +30,7 @@ def headline(
     baseline_proofs: Proofs | None = None,
 ) -> str:
     if live := in_play_sentence(forecast.season):
-        start = "What-if: " * forecast.setup.scenario.goes_beyond_live_scores + live
+        start = what_if_label(forecast.setup.scenario) + live
         return f"{start} {_at_the_top(forecast, proofs)} {_at_the_bottom(forecast, proofs)}".strip()
     if starts_level(forecast):
         return "Every team starts level: nothing is known of them yet."
@@ -47,7 +47,7 @@ def table_headline(forecast: Forecast, proofs: Proofs | None) -> str:
     stage = featured_knockout(forecast)
     if starts_level(forecast) or not (stage and stage.decides_title):
         return headline(forecast, proofs=proofs)
-    return "What-if: " * (not forecast.setup.scenario.is_empty) + _in_the_table(forecast, proofs)
+    return what_if_label(forecast.setup.scenario) + _in_the_table(forecast, proofs)
 
 
 def _at_the_top(forecast: Forecast, proofs: Proofs | None) -> str:

@@ -1,6 +1,7 @@
 """Describes the matches that are in play, in words and as records."""
 
 from runin.competition.match import InPlay, Match
+from runin.competition.scenario import Scenario
 from runin.competition.season import Season
 from runin.grammar import counted, dashed
 
@@ -37,3 +38,8 @@ def in_play_records(season: Season) -> list[dict[str, object]]:
 def state_record(state: InPlay) -> dict[str, object]:
     figures = {"score": state.score, "minute": state.minute, "added": state.added}
     return {**figures, "clock": state.clock, "red_cards": state.red_cards}
+
+
+def what_if_label(scenario: Scenario) -> str:
+    """Return the words that lead a finding made under what-ifs. A live score is not one."""
+    return "What-if: " * scenario.goes_beyond_live_scores

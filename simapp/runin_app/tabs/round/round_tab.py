@@ -17,6 +17,7 @@ from runin.project.what_ifs import with_pin
 from runin.report.race_rows import RaceRow, race_rows
 from runin.report.round_report import RoundReport
 from runin.report.text import round_sentences as words
+from runin.report.text.live_text import what_if_label
 from runin.simulation.forecast import Forecast
 from runin_app import theme
 from runin_app.state.document import Document
@@ -184,6 +185,5 @@ def _work_out(
     guide = report.guide
     assert guide is not None
     publish(Scores(report, match_lines(guide), race_rows(guide, baseline, proofs)))
-    is_supposed = forecast.setup.scenario.goes_beyond_live_scores
-    publish("What-if: " * is_supposed + words.guide_sentence(guide, report.extremes))
+    publish(what_if_label(forecast.setup.scenario) + words.guide_sentence(guide, report.extremes))
     return sections_of(report)

@@ -24,6 +24,7 @@ from runin.report.charts import team_charts as charts
 from runin.report.content import Chart
 from runin.report.tables.knockout_tables import route_table
 from runin.report.text import sentences
+from runin.report.text.live_text import what_if_label
 from runin.report.text.permutation_sentences import permutation_wording
 from runin.simulation.forecast import Forecast
 from runin_app import theme
@@ -129,8 +130,9 @@ class TeamView(View):
         if forecast is not self.document.forecast:
             return
         self.page = page
-        is_supposed = not forecast.setup.scenario.is_empty
-        self.headline.setText("What-if: " * is_supposed + sentences.outlook_sentence(outlook))
+        self.headline.setText(
+            what_if_label(forecast.setup.scenario) + sentences.outlook_sentence(outlook)
+        )
         now = next(each for each in forecast.table if each.team == outlook.name)
         group = forecast.season.group_of(outlook.name)
         place = ordinal(now.place) + (f" in {group.name}" if group else "")
