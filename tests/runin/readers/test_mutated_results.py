@@ -159,7 +159,7 @@ def with_damage(kind, rng):
     if how == "line" or not top:
         at = rng.randrange(len(lines))
         lines[at] = damaged(lines[at], rng)
-        named = max(sum(team in part for team in TEAMS) for part in lines[at].splitlines())
+        named = max(sum(team in part for team in TEAMS) for part in f"{lines[at]} ".splitlines())
         if not top and (lines[at][0] in "#=" or named < 2):
             return "\n".join(lines), len(rows) - 1  # It may now be a comment or a heading.
     return "\n".join(lines), len(rows)
@@ -243,3 +243,11 @@ def test_a_second_spelling_does_not_run_two_tournaments_together(data, tmp_path,
     right = read_sources([original], ReadOptions()).season
     found = read_sources([file], ReadOptions(same_clubs=same)).season
     assert (found.label, len(found.matches)) == ("2023-24 Clausura", len(right.matches))
+
+
+def test_one_record_with_another_key_does_not_hide_the_other_results(tmp_path):
+    records = [
+        {"home": m.home, "away": m.away, "scores" if n else "score": {"home": 2, "away": 1}}
+        for n, m in enumerate(MATCHES)
+    ]
+    assert len(read(tmp_path, json.dumps(records)).season.results) >= len(MATCHES) - 1

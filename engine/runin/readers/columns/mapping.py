@@ -203,7 +203,9 @@ def _rank(role: str, headings: Sequence[str], sample: ColumnSample, index: int) 
         is_stamp = squashed(heading) == "timestamp"
         return not telling, is_stamp, says_planned(heading), not sample.varies(index)
     is_period = role.endswith("goals") and any(map(str.isdecimal, heading))
-    return not telling, not says_full_time(heading), is_period, len(heading)
+    # One record with a misspelt key makes a column of goals that is all but empty.
+    filled = len(sample.cells(index)) if role.endswith("goals") else 0
+    return not telling, not says_full_time(heading), is_period, -filled, len(heading)
 
 
 def _by_heading(named: Mapping[str, list[int]]) -> Roles:
