@@ -200,7 +200,7 @@ FIRST, SECOND = "2025-08-09,Ashby,Brill,2-1", "2025-08-16,Brill,Ashby,"
 @pytest.mark.parametrize(
     ("lines", "said"),
     [
-        ([HEAD, FIRST, "2025-08-12,,Ashby,", SECOND], "row 3: set aside (only one team"),
+        ([HEAD, FIRST, "2025-08-12,,Ashby ,", SECOND], "row 3: set aside (only one team"),
         ([HEAD, FIRST, "2025-08-12,Ashby Brill,,", SECOND], "row 3: set aside (two teams"),
         (["Ashby 2-1 Brill", "Ashby 1-+1 Brill", "Brill 0-0 Ashby"], "row 2: set aside (two teams"),
         (["Ashby vv Brill 4-0", "Ashby v Brill 2-1", "Brill v Ashby 0-0"], "row 1: set aside"),

@@ -143,7 +143,7 @@ def _names_in(rows: list[list[str]], roles: Roles) -> set[str]:
     home, away = roles["home"], roles["away"]
     pairs = {(row[home], row[away]) for row in rows if len(row) > max(home, away)}
     homes, aways = ({pair[n] for pair in pairs if all(map(_is_team, pair))} for n in (0, 1))
-    return homes & aways
+    return set(map(str.strip, homes)) & set(map(str.strip, aways))
 
 
 def _broken_match(row: list[str], names: set[str]) -> str:
@@ -153,7 +153,7 @@ def _broken_match(row: list[str], names: set[str]) -> str:
     whole = [name for name in found if is_name(name) and sum(name in each for each in found) == 1]
     if len(whole) == 2 and line[0] not in "#=":
         return "two teams are named, but not as a match"
-    return _ONE_TEAM if sum(map(bool, row)) > 1 and set(whole) & set(row) else ""
+    return _ONE_TEAM if sum(map(bool, row)) > 1 and set(whole) & set(map(str.strip, row)) else ""
 
 
 def _unnumbered(names: list[str]) -> list[str]:
