@@ -1,6 +1,7 @@
 """A season of one competition: its teams, matches and points deductions."""
 
 import datetime as dt
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated
@@ -17,6 +18,7 @@ MAX_TABLE_TEAMS = 100
 MAX_NAME_LENGTH = 80
 MAX_DEDUCTION = 999
 SAME_LEAGUE = 1 / 3  # The share of its clubs that a league keeps from one season to another.
+_TRIMMINGS = re.compile(r"^(A?FC|CF) | (A?FC|CF)(?=$| \()| \([A-Z]{3}\)$")  # "Arsenal FC (ENG)".
 
 
 class Deduction(Struct, frozen=True):
@@ -158,9 +160,11 @@ class Season(Struct, frozen=True, cache_hash=True):
         """Return the team that the user means by `name`, or a refusal with the nearest names."""
         if name in self.teams:
             return name
-        for team in self.teams:
-            if team.casefold() == name.strip().casefold():
-                return team
+        typed = name.strip().casefold()
+        found = [team for team in self.teams if team.casefold() == typed]
+        bare = [team for team in self.teams if _TRIMMINGS.sub("", team).casefold() == typed]
+        if found or len(bare) == 1:
+            return (found or bare)[0]
         suggestions = nearest(name, self.teams)
         raise InputError(f'There is no team "{name}" in this season. Nearest: {suggestions}.')
 

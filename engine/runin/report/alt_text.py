@@ -18,7 +18,9 @@ def alt_text(content: Table | Chart | cards.Card, league: str = "") -> str:
     """State the finding, and then as many of the figures as fit."""
     if isinstance(content, cards.Card):
         opening = [content.league, content.headline, content.story.subtitle]
-        details = [line for row in content.story.panels for each in row for line in _panel(each)]
+        details = [
+            line for row in content.story.panels for each in row for line in _panel(each) if line
+        ]
     else:
         kind = "Table" if isinstance(content, Table) else "Chart"
         opening = [league, f"{kind}: {content.title}", content.caption]

@@ -272,3 +272,12 @@ def test_long_names_are_abbreviated_at_one_size_and_stay_distinct():
     names = [text for text in page.texts if text.get_text().startswith(starts)][-24:]
     assert len({text.get_fontsize() for text in names}) == 1
     assert len({text.get_text() for text in names if "…" not in text.get_text()}) == 24
+
+
+def test_a_team_can_be_chosen_by_the_name_that_a_card_prints():
+    teams = ["Arsenal FC (ENG)", "FC Bayern München (GER)", "Nacional (URU)", "Nacional (PAR)"]
+    forecast = runin.forecast(league(teams, 6), runs=200)
+    card = forecast.card("table", teams=["bayern", "Nacional URU"], team="Arsenal").content
+    assert set(card.story.chosen.teams) == set(teams[1:3])
+    with pytest.raises(InputError, match="There is no team"):
+        forecast.card("team", team="Nacional")

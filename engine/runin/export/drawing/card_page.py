@@ -15,7 +15,7 @@ from runin.text_direction import RIGHT_TO_LEFT, is_right_to_left
 WIDTH = 400  # A point on the page is then a pixel on a small phone.
 SMALLEST_TEXT = 8
 LEADING = 1.15
-_TEXT_CONTRAST, _LARGE_TEXT = 4.5, 18  # WCAG 2.1, success criterion 1.4.3. Large text needs 3.
+_TEXT_CONTRAST = 4.5  # WCAG 2.1, success criterion 1.4.3.
 _PALE = 2  # A colour with less contrast than this would not be itself once it was legible.
 _EDGE = 0.5
 
@@ -37,7 +37,7 @@ class CardPage(Page):
     def style(self, size: float, colour: Colour = "ink", bold: bool = False) -> TextStyle:
         paper = self.colour("paper")
         ink = self.colour(colour if contrast(self.colour(colour), paper) >= _PALE else "ink")
-        legible = visible_on(ink, paper, _TEXT_CONTRAST if size < _LARGE_TEXT else 3)
+        legible = visible_on(ink, paper, _TEXT_CONTRAST)
         return TextStyle(max(size, SMALLEST_TEXT), bold, legible)
 
     def fill(self, box: Box, colour: Colour, strength: float = 1) -> None:

@@ -66,7 +66,8 @@ def draw_name(page: CardPage, name: Name, box: Box, style: TextStyle, align: str
 
 
 def _name_size(name: Name, size: float, width: float, height: float) -> float:
-    return fitted(name.text, TextStyle(size, name.bold), width - _MARK, height - 2)[0].size
+    height = min(height - 2, 2 * LEADING * size)
+    return fitted(name.text, TextStyle(size, name.bold), width - _MARK, height)[0].size
 
 
 def _fit_columns(listing: Listing, size: float, width: float) -> tuple[float, list[float]]:
@@ -77,8 +78,8 @@ def _fit_columns(listing: Listing, size: float, width: float) -> tuple[float, li
         return [n for n, each in enumerate(columns) if any(isinstance(e, kinds) for e in each)]
 
     graphics, names = having(Bar, Split), having(Name)
-    narrowest = width * (_NARROWEST_SPLIT if having(Split) else _NARROWEST_BAR)
     while True:
+        narrowest = width * (_NARROWEST_SPLIT if having(Split) and size > 10 else _NARROWEST_BAR)
         widths = [
             _GAP + (narrowest if n in graphics else _width(field.title, each, size))
             for n, (field, each) in enumerate(zip(listing.fields, columns, strict=True))

@@ -283,7 +283,7 @@ def timeline_story(subject: Subject) -> Story:
     teams = subject.chosen_teams(most) or [
         team for team in ranked if team in ranked[:2] or interest(team) > interest(ranked[1]) / 2.5
     ]
-    teams.sort(key=lambda team: courses[team][-1].value)
+    teams.sort(key=lambda team: (courses[team][-1].value, courses[team][-1] != IMPOSSIBLE))
     dashes = dashes_for(context.looks, reversed(teams))
     lines = [
         Line(

@@ -146,7 +146,7 @@ def _chosen_match(subject: Subject) -> Match:
     """Find the spec's match; or else its teams' next; or else the biggest of the round."""
     forecast, season = subject.forecast, subject.forecast.season
     if fixture := subject.spec.match:
-        home, away = map(season.find_team, fixture[:2])
+        home, away = map(subject.find_team, fixture[:2])
         at_venue = [
             match
             for match in season.remaining

@@ -47,9 +47,16 @@ class Subject:
     def by_shape(self, wide: int, square: int, portrait: int) -> int:
         return {"wide": wide, "square": square, "portrait": portrait}[self.spec.shape]
 
+    def find_team(self, name: str) -> str:
+        """Find a team by its own name, or by the short one that cards print."""
+        by_short = {self.short(team).casefold(): team for team in self.forecast.teams}
+        return self.forecast.season.find_team(
+            name if name in self.forecast.teams else by_short.get(name.strip().casefold(), name)
+        )
+
     def chosen_teams(self, most: int) -> list[str]:
         """Return the spec's teams, or refuse if the card cannot hold them."""
-        teams = list(dict.fromkeys(map(self.forecast.season.find_team, self.spec.teams)))
+        teams = list(dict.fromkeys(map(self.find_team, self.spec.teams)))
         if len(teams) > most:
             raise InputError(
                 f"A {self.spec.shape} {self.spec.kind} card holds {most} of the {len(teams)} "

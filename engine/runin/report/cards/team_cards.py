@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil
 
 from runin.analysis.chance import CERTAIN, Chance
@@ -188,7 +189,7 @@ def _run_in_panels(
 
     A short list is led by the latest real results, and a long one is set in two columns.
     """
-    rows, pinned = subject.by_shape(8, 12, 19), _pinned(subject)
+    rows, pinned = subject.by_shape(8, 14, 19), _pinned(subject)
     kept = sorted(matches, key=lambda match: match.fixture not in pinned)
     kept = kept[: rows if subject.is_wide else 2 * rows]
     played = [m for m in subject.forecast.season.results if team in m.pair and m not in matches]
@@ -196,8 +197,10 @@ def _run_in_panels(
     shown = [*form, *(match for match in matches if match in kept)]
     half = len(shown) if len(shown) <= rows else ceil(len(shown) / 2)
     halves = filter(None, [shown[:half], shown[half:]])
-    lists: list[Panel] = [_fixtures(subject, team, each, "", half < len(shown)) for each in halves]
-    return [[figures, *lists]] if subject.is_wide else [[figures], lists], len(kept)
+    lists = [_fixtures(subject, team, each, "", half < len(shown)) for each in halves]
+    if lists[1:] and len(shown) % 2:  # A blank row keeps the two columns in line.
+        lists[1] = replace(lists[1], rows=[*lists[1].rows, [""] * len(lists[1].fields)])
+    return [[figures, *lists]] if subject.is_wide else [[figures], [*lists]], len(kept)
 
 
 def _win(matches: Sequence[Match]) -> str:
@@ -220,7 +223,8 @@ def _fixtures(
     ):
         is_first = team == match.home
         win, pin = chances[0 if is_first else 2], match.outcome or outcomes.get(match.fixture)
-        result: Entry = cards.Bar(format_chance(win, 0), win, subject.colour(team))
+        graphic = cards.Shade if is_narrow else cards.Bar
+        result: Entry = graphic(format_chance(win, 0), win, subject.colour(team))
         if pin:
             real, tag = _RESULTS[pin != "draw", pin == ("home" if is_first else "away")]
             score = match.with_first(team)
@@ -234,6 +238,6 @@ def _fixtures(
         *[Field(align="left")] * is_dated,
         Field(title, "left"),
         Field(),
-        Field(f"Chance of {_win(matches)}" * bool(title), "left"),
+        Field(f"Chance of {_win(matches)}" * bool(title), "center" if is_narrow else "left"),
     ]
     return Listing(fields, rows)

@@ -18,7 +18,7 @@ from runin.report.cards.subject import Subject
 from runin.report.context import ReportContext
 from runin.report.page.page_figures import FAINT, Figure, Figures, page_figures
 from runin.report.page.page_round import PageMatch, played_match, round_matches
-from runin.report.report import About, reader_facts
+from runin.report.report import About, fact_text, reader_facts
 from runin.report.text.live_text import COUNTED_AS_THEY_STAND, what_if_label
 from runin.report.text.numbers import format_chance
 from runin.report.text.round_sentences import UNKNOWN_ORDER, round_title
@@ -122,6 +122,8 @@ def readers_page(context: ReportContext, progress: Progress = no_progress) -> Re
     matches = round_matches(subject, preview, aims, figures, lambda n: progress((1 + 3 * n) / 4))
     states = [figures, *(tap.figures for match in matches for tap in match.taps)]
     assumed = [f"Format: {rules.assumption}"] * bool(rules.assumption)
+    if adjusted := report.about.get(label := "Points adjusted"):
+        assumed.append(f"{label}: {fact_text(label, adjusted)}")
     return ReadersPage(
         league=report.title.removesuffix(f", {rules.assumption}"),
         headline=what_if_label(forecast.setup.scenario) + _headline(subject),
