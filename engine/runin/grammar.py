@@ -22,7 +22,7 @@ def listed(names: Sequence[str]) -> str:
 
 def joined(parts: Sequence[str]) -> str:
     """Join every one of the parts, as in "A, B and C"."""
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def numbered(stem: str, joiner: str = " ") -> Iterator[str]:
@@ -46,6 +46,10 @@ def long_date(date: dt.date) -> str:
     return f"{date.day} {date:%B %Y}"
 
 
+def date_text(date: dt.date) -> str:
+    return f"{date.day} {date:%b %Y}"
+
+
 def day_and_month(date: dt.date) -> str:
     return f"{date.day} {date:%b}"
 
@@ -64,3 +68,16 @@ def round_phrase(name: str) -> str:
     """Name a knockout round within a sentence: "the semi-finals", or "round 3"."""
     lower = name[0].lower() + name[1:] if name[1:] == name[1:].lower() else name
     return lower if re.match(r"round (?!of )", lower, re.IGNORECASE) else f"the {lower}"
+
+
+def possessive(name: str) -> str:
+    if name.endswith(("'s", "’s")):  # St Mary's.
+        return name
+    return f"{name}’" if name.endswith("s") else f"{name}’s"
+
+
+def with_article(percent: str) -> str:
+    """Write "a 7%", "an 18%", "less than a 1%" or "more than a 99%"."""
+    if percent[0] in "<>":
+        return f"{'less' if percent[0] == '<' else 'more'} than a {percent[1:]}"
+    return f"{'an' if percent.startswith(('8', '11%', '18%')) else 'a'} {percent}"

@@ -18,6 +18,7 @@ from runin.api.forecast_api import ForecastResult, catalogue_item, forecast
 from runin.api.result import writable
 from runin.errors import InputError
 from runin.export.web_page import is_web_page
+from runin.export.write import check_path
 from runin.progress import Cancelled, Progress, no_progress, part_of
 from runin.project import export_set
 from runin.project.authorship import has_source
@@ -89,7 +90,7 @@ def published(path: Path, before: Project, outcome: Reloaded, progress: Progress
             target = export_set.dated_path(path, export, day)
             with writable(target, source_files(project, path)):
                 share = part_of(progress, number, steps)
-                done.notes += export_set.write_export(export, target, context_of, share)
+                done.notes += export_set.write_export(export, target, context_of(export), share)
             done.written.append(target)
     done.notes = list(dict.fromkeys(done.notes))
     return done
@@ -134,8 +135,9 @@ def add_export(
         export = replace(export, team=old.season.find_team(checks.text("team", team)))
     new = export_set.with_export(old, export)
     target = export_set.dated_path(path, new.exports[-1], dt.date.today())
+    check_path(target)  # Before any forecast is made.
     with writable(target, source_files(old, path)):
-        export_set.write_export(export, target, _contexts(new, no_progress), no_progress)
+        export_set.write_export(export, target, _contexts(new, no_progress)(export), no_progress)
     _save(path, old, new)
     return target
 

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable
 from pathlib import Path, PurePath
 
 from msgspec.structs import replace
@@ -67,17 +66,14 @@ def dated_path(path: Path, export: SavedExport, day: dt.date) -> Path:
 
 
 def write_export(
-    export: SavedExport,
-    target: Path,
-    context_of: Callable[[SavedExport], ReportContext],
-    progress: Progress,
+    export: SavedExport, target: Path, context: ReportContext, progress: Progress
 ) -> list[str]:
     """Write one export, and return any notes on it."""
     from runin.export import write
     from runin.report.catalogue import CHARTS, TABLES
     from runin.report.forecast_report import forecast_report
 
-    holds, context = write.check_path(target).holds, context_of(export)
+    holds = write.check_path(target).holds
     if export.card:
         from runin.report.cards.build import build_card
 

@@ -11,6 +11,7 @@ from runin.downloads.providers import credit_of
 from runin.downloads.season_cache import providers_of
 from runin.downloads.season_download import Download, download
 from runin.errors import InputError
+from runin.grammar import date_text
 from runin.presets.rulebook import find_rules, is_made_for, preset_names
 from runin.progress import Progress, no_progress
 from runin.project.deductions import with_rules
@@ -23,7 +24,6 @@ from runin.readers.read import read_sources
 from runin.readers.read_options import Reading, ReadOptions
 from runin.readers.teams.normalise import club_key
 from runin.readers.values.season_labels import years_in
-from runin.report.cells import date_text
 
 
 def open_download(fetched: Download) -> Project:

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from runin.competition.brackets import third_place_tie
 from runin.competition.season import Members
 from runin.competition.stages import KnockoutStage
-from runin.grammar import counted, listed, round_phrase
+from runin.grammar import counted, date_text, listed, round_phrase
 from runin.project.new_league import GoingThrough, KnockoutOptions, check_groups, cup_stage
-from runin.report.cells import date_text
 
 
 def league_text(teams: int, meetings: int, start: dt.date | None, days_between: int) -> str:

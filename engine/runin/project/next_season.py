@@ -15,7 +15,7 @@ from runin.competition.season import MAX_TABLE_TEAMS, MAX_TEAMS, Season, season_
 from runin.competition.stage_edits import with_groups
 from runin.competition.team_names import tidied
 from runin.errors import InputError
-from runin.grammar import counted
+from runin.grammar import counted, date_text
 from runin.presets.rule_checks import check_rules
 from runin.presets.rulebook import usual_sizes
 from runin.project.deductions import with_deductions_of
@@ -29,7 +29,6 @@ from runin.project.saved_export import SavedExport
 from runin.readers.read_options import ImportReport, ReadOptions
 from runin.readers.teams.normalise import club_key
 from runin.readers.values.stage_labels import closes_year, half_year_in
-from runin.report.cells import date_text
 
 STAND_IN = "a stand-in, to be renamed"
 MADE_FIXTURES = (

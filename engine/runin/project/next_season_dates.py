@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from runin.competition.match import Match
 from runin.errors import InputError
+from runin.grammar import date_text
 from runin.project.new_league import WEEKLY
 from runin.project.project import Project
 from runin.readers.values.season_labels import label_of, years_in
 from runin.readers.values.stage_labels import closes_year, half_year_in
-from runin.report.cells import date_text
 
 _YEARS_APART = {"world-cup": 4, "euro": 4}
 NEXT_HALF = {"Apertura": "Clausura", "Clausura": "Apertura"}

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, repeat
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
-from runin.grammar import numbered
+from runin.grammar import date_text, numbered
 from runin.report.content import Cell, Column, Number, Table
 from runin.report.palette import heat, ink_on, printed
 from runin.report.text.numbers import format_chance, with_minus
@@ -29,10 +29,6 @@ def cell_text(cell: Cell, column: Column) -> str:
         return format_chance(cell, column.digits)
     digits = column.digits if column.kind == "number" else 0
     return f"{cell:{'+' if column.signed and round(cell, digits) else ''}z.{digits}f}"
-
-
-def date_text(date: dt.date) -> str:
-    return f"{date.day} {date:%b %Y}"
 
 
 def shown_text(cell: Cell, column: Column) -> str:

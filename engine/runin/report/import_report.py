@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from runin.competition.season import Season
-from runin.grammar import counted, listed
+from runin.grammar import counted, date_text, listed
 from runin.readers.read_options import ROLES, ImportReport, Source
-from runin.report.cells import date_text
 from runin.report.content import Column, Table
 
 

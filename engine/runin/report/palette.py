@@ -27,8 +27,13 @@ def heat(chance: float) -> float:
 
 def printed(colour: str, strength: float = 1) -> str:
     """Blend a role or "#rrggbb" with white: strength 0 gives white, and 1 the full colour."""
-    channels = bytes.fromhex((ROLES[colour][0] if colour in ROLES else colour)[1:])
-    return "#" + bytes(round(255 + (channel - 255) * strength) for channel in channels).hex()
+    return blended(ROLES[colour][0] if colour in ROLES else colour, "#ffffff", strength)
+
+
+def blended(colour: str, background: str, strength: float) -> str:
+    """Mix two "#rrggbb" colours: strength 0 gives the background, and 1 the colour."""
+    channels = zip(bytes.fromhex(background[1:]), bytes.fromhex(colour[1:]), strict=True)
+    return "#" + bytes(round(back + (fore - back) * strength) for back, fore in channels).hex()
 
 
 def ink_on(background: str) -> str:

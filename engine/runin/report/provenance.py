@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from runin.competition.rules import Rules
 from runin.competition.scenario import Edit, Nudge, Scenario
 from runin.competition.season import Deduction, Season
-from runin.grammar import counted, dashed, round_phrase
+from runin.grammar import counted, dashed, date_text, round_phrase
 from runin.model.model_settings import ModelSettings, half_life_days, xi_of
-from runin.report.cells import date_text
 from runin.report.report import About, Fact
 from runin.report.text.live_text import live_scores
 from runin.simulation.setup import Setup

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from runin.report.cells import date_text
+from runin.grammar import date_text
 from runin.report.content import Chart, Table
 
 Holds = Literal["table", "tables", "picture", "report"]

@@ -13,7 +13,7 @@ from runin.competition.rules import Rules
 from runin.competition.season import Season
 from runin.competition.tie_results import verdict_of
 from runin.errors import InputError
-from runin.report.cells import date_text
+from runin.grammar import date_text
 from runin_app.shell.season_slider import SeasonSlider, Track
 from runin_app.state.document import Document
 from runin_app.widgets.plain_text import ElidedLabel

@@ -20,9 +20,9 @@ from PySide6.QtWidgets import (
 )
 
 from runin.errors import InputError
+from runin.grammar import date_text
 from runin.readers.read_options import DateOrder
 from runin.readers.values.dates import written_date
-from runin.report.cells import date_text
 from runin_app import theme
 from runin_app.widgets.layout import Part, column, row
 from runin_app.widgets.plain_text import Label

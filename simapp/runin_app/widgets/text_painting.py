@@ -43,10 +43,6 @@ def write_heading(painter: QPainter, area: QRect, title: str, align: int) -> Non
         write(painter, line, text, align, "muted", "small")
 
 
-def signed(number: float, digits: int = 0, zero: str = "0") -> str:
-    return f"{number:+.{digits}f}".replace("-", "−") if round(number, digits) else zero
-
-
 def write_name(
     painter: QPainter,
     area: QRect,

@@ -17,9 +17,9 @@ from PIL import Image
 import runin
 from runin.errors import InputError
 from runin.export.drawing.card_drawing import card_figure
+from runin.grammar import with_article
 from runin.report.alt_text import LONGEST, alt_text
 from runin.report.cards.build import KINDS, build_card, columns_for, kinds_for
-from runin.report.cards.card_headlines import with_article
 from runin.report.cards.card_spec import SHAPES, CardSpec, HouseStyle
 from runin_app.cli import main
 from tests.runin.report.competitions import context_of, project_of, real_final

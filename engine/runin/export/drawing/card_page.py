@@ -9,7 +9,7 @@ from runin.report.charts.chart_style import Stroke
 from runin.report.charts.label_placement import Box, Pair
 from runin.report.colours import contrast, fill_on, visible_on
 from runin.report.content import Colour
-from runin.report.palette import ROLES
+from runin.report.palette import ROLES, blended
 from runin.text_direction import RIGHT_TO_LEFT, is_right_to_left
 
 WIDTH = 400  # A point on the page is then a pixel on a small phone.
@@ -31,8 +31,7 @@ class CardPage(Page):
         """Return a role's colour, or a club's fill, blended towards the paper."""
         paper = ROLES["paper"][self.dark]
         full = ROLES[colour][self.dark] if colour in ROLES else fill_on(colour, paper)
-        channels = zip(bytes.fromhex(paper[1:]), bytes.fromhex(full[1:]), strict=True)
-        return "#" + bytes(round(back + (fore - back) * strength) for back, fore in channels).hex()
+        return blended(full, paper, strength)
 
     def style(self, size: float, colour: Colour = "ink", bold: bool = False) -> TextStyle:
         paper = self.colour("paper")

@@ -9,6 +9,7 @@ from runin.report.cards.card_content import Entry, Listing, Name, Panel, Shade, 
 from runin.report.cards.card_spec import PAPERS, Paper
 from runin.report.charts.label_placement import Box
 from runin.report.content import Colour
+from runin.report.text.numbers import FAINT
 
 MARGIN = 30  # Printers leave up to a quarter of an inch blank.
 _GUTTER, _HEADING, _MATCH_ROW = 16, 22, 14.5
@@ -16,7 +17,6 @@ _LARGEST_TEXT, _LARGEST_MATCH_TEXT, _TALLEST_ROW = 32, 16, 80
 _TEXT_SHARE = 0.86  # Of a row's height.
 _GAP, _LONGEST_NAME = 0.55, 8.5  # In ems. A longer name shrinks alone.
 _DARKEST_SHADE = 0.3  # Black figures stay clear on it.
-_FAINT = 0.01
 
 
 class WallPage(CardPage):
@@ -96,7 +96,7 @@ def _draw_listing(
                 Box(left, top, right, top + height),
                 page.style(size, bold=_is_bold(entry)),
             )
-            if isinstance(entry, Shade) and entry.chance < _FAINT:
+            if isinstance(entry, Shade) and entry.chance < FAINT:
                 style = page.style(0.6 * size)
             elif isinstance(entry, Shade):
                 page.fill(cell._replace(left=left + 1), "ink", _DARKEST_SHADE * entry.chance)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from runin.analysis.round_chances import main_knockout
 from runin.progress import Progress, no_progress
-from runin.report.cards import league_cards, match_cards, team_cards, wall_card
+from runin.report.cards import league_cards, match_cards, team_cards, trend_cards, wall_card
 from runin.report.cards.card_content import Card, Story
 from runin.report.cards.card_spec import CardSpec, HouseStyle, Kind
 from runin.report.cards.subject import Subject
@@ -23,12 +23,12 @@ class CardKind(NamedTuple):
 KINDS: dict[Kind, CardKind] = {
     "race": CardKind("One race", league_cards.race_story, ("zone", "teams", "columns")),
     "table": CardKind("The table", league_cards.table_story, ("zone", "teams", "columns")),
-    "changes": CardKind("What changed", league_cards.changes_story, ("zone", "teams", "since")),
+    "changes": CardKind("What changed", trend_cards.changes_story, ("zone", "teams", "since")),
     "round": CardKind("This round", match_cards.round_story, ("teams",)),
     "bracket": CardKind("The bracket", match_cards.bracket_story, ()),
     "team": CardKind("One team", team_cards.team_story, ("team", "zone")),
     "match": CardKind("One match", match_cards.match_story, ("match",)),
-    "timeline": CardKind("The race over time", league_cards.timeline_story, ("zone", "teams")),
+    "timeline": CardKind("The race over time", trend_cards.timeline_story, ("zone", "teams")),
     "run-in": CardKind("My run-in", team_cards.run_in_story, ("team", "zone")),
     "wall": CardKind("Wall sheet", wall_card.wall_story, ("paper",)),
 }

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
 from runin.competition.rules import Zone
-from runin.grammar import MOST_LISTED, listed
+from runin.grammar import MOST_LISTED, listed, possessive, with_article
 from runin.report.cards.subject import Subject
 from runin.report.text.headline import NECK_AND_NECK
 from runin.report.text.knockout_sentences import prize_phrase
 from runin.report.text.numbers import format_chance
-from runin.report.text.sentences import possessive
 
 _OVERWHELMING, _LIKELY, _CONTENDER = 0.9, 0.75, 0.1
 _LEAP = 0.15
@@ -98,10 +97,3 @@ def goal(subject: Subject, zone: Zone) -> str:
     """Name the zone to follow "chance of": "relegation", or "winning the World Cup"."""
     name = prize(subject, zone)
     return name if name == subject.aim(zone) else f"winning {name}"
-
-
-def with_article(percent: str) -> str:
-    """Write "a 7%", "an 18%", "less than a 1%" or "more than a 99%"."""
-    if percent[0] in "<>":
-        return f"{'less' if percent[0] == '<' else 'more'} than a {percent[1:]}"
-    return f"{'an' if percent.startswith(('8', '11%', '18%')) else 'a'} {percent}"

@@ -1,17 +1,13 @@
-"""The cards about a whole competition: a race, the table, what changed and the race over time."""
+"""The cards about a whole competition: a race and the table."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby
 from math import ceil
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
-from runin.analysis.changes import Change
-from runin.analysis.timeline import TimelinePoint, comparable_points
-from runin.analysis.zone_targets import zone_phrase
 from runin.competition.rules import Zone
 from runin.errors import InputError
-from runin.grammar import day_and_month, listed
+from runin.grammar import listed
 from runin.report.cards.card_content import (
     Bar,
     Entry,
@@ -23,16 +19,11 @@ from runin.report.cards.card_content import (
     Tag,
     Uprights,
 )
-from runin.report.cards.card_headlines import goal, move_headline, race_headline, team_headline
+from runin.report.cards.card_headlines import goal, race_headline
 from runin.report.cards.subject import Subject
-from runin.report.charts.timeline_charts import chances_chart
-from runin.report.club_looks import dashes_for
-from runin.report.content import Axis, Line
 from runin.report.projection import ProjectedRow, projected_rows
-from runin.report.text.numbers import format_chance, points_text
-from runin.report.text.sentences import possessive
+from runin.report.text.numbers import FAINT, format_chance, points_text, signed, tick_or_chance
 
-_FAINT, _NOTABLE = 0.01, 0.1
 _CONTENDER, _MOST_UPRIGHTS = 0.25, 4
 _TEAM = Field(align="left")
 
@@ -40,7 +31,7 @@ Columns = Mapping[str, Callable[[ProjectedRow], Entry]]
 
 
 def race_story(subject: Subject) -> Story:
-    zone, is_over = subject.race, _is_table_over(subject)
+    zone, is_over = subject.race, subject.forecast.season.is_table_over
     chances, rows = subject.chances(zone), _rows(subject)
     order = sorted(list(rows)[:: 1 if zone.wanted else -1], key=lambda team: -chances[team].value)
     is_final = is_over and zone.round is None and not zone.table
@@ -62,7 +53,7 @@ def race_story(subject: Subject) -> Story:
         subtitle, usual = "Final points", ["GD"]
     elif is_over or zone.round:
         usual = []
-    best = max(_FAINT, *(value for _, value in figures.values()))
+    best = max(FAINT, *(value for _, value in figures.values()))
     bars = {
         team: Bar(
             text, value / best, "edge" if chances[team] == IMPOSSIBLE else subject.colour(team)
@@ -94,7 +85,7 @@ def _contenders(
     order: list[str], chances: Mapping[str, Chance], most: int, least: int
 ) -> list[str]:
     """Take the teams with a chance. If there are too many, the surest make way for contenders."""
-    count = max(sum(chances[team].value >= _FAINT for team in order), least)
+    count = max(sum(chances[team].value >= FAINT for team in order), least)
     count += count < most and chances[order[min(count, len(order)) - 1]] == CERTAIN
     start = 0
     while start + most < count and chances[order[start + most]].value > max(
@@ -106,7 +97,7 @@ def _contenders(
 
 def table_story(subject: Subject) -> Story:
     forecast, rows, most = subject.forecast, _rows(subject), _most_rows(subject)
-    zone, is_over = subject.chosen_zone or subject.context.aim, _is_table_over(subject)
+    zone, is_over = subject.chosen_zone or subject.context.aim, forecast.season.is_table_over
     is_tournament = zone.round is not None
     order = list(rows)
     if is_tournament:
@@ -153,7 +144,7 @@ def table_story(subject: Subject) -> Story:
 def table_name(subject: Subject, row: ProjectedRow) -> Name:
     """Name the team with any points deducted, without which its total would look wrong."""
     name, deducted = subject.name(row.team), row.standing.deducted
-    return name._replace(text=f"{name.text} ({_signed(-deducted)})") if deducted else name
+    return name._replace(text=f"{name.text} ({signed(-deducted)})") if deducted else name
 
 
 def _usual_columns(subject: Subject, is_tournament: bool, teams: Sequence[str]) -> list[str]:
@@ -162,7 +153,7 @@ def _usual_columns(subject: Subject, is_tournament: bool, teams: Sequence[str]) 
     if is_tournament:
         undecided = [z for z in zones if not all(subject.chances(z)[t].proved for t in teams)]
         return [zone.name for zone in (undecided or zones)[-5:]]
-    if _is_table_over(subject) and not any(map(subject.doubt, zones)):
+    if subject.forecast.season.is_table_over and not any(map(subject.doubt, zones)):
         return [
             *groups,
             "Played",
@@ -184,14 +175,14 @@ def _usual_columns(subject: Subject, is_tournament: bool, teams: Sequence[str]) 
 
 def table_columns(subject: Subject) -> Columns:
     """Return the columns that a race or a table may have, by their headings."""
-    forecast, is_over = subject.forecast, _is_table_over(subject)
+    forecast, is_over = subject.forecast, subject.forecast.season.is_table_over
     columns: dict[str, Callable[[ProjectedRow], Entry]] = {}
     if len(forecast.season.groups) > 1:
         columns["Group"] = lambda row: row.group.removeprefix("Group ")
     if forecast.setup.rules.has_table:
         columns |= {
             "Played": lambda row: str(row.standing.played),
-            "GD": lambda row: _signed(row.standing.goal_difference),
+            "GD": lambda row: signed(row.standing.goal_difference),
             "Pts": lambda row: (Tag if is_over else str)(str(row.standing.points)),
             "Projected": lambda row: Tag(f"{row.mean_points:.0f}"),
         }
@@ -199,8 +190,7 @@ def table_columns(subject: Subject) -> Columns:
     def shade(number: int, zone: Zone) -> Callable[[ProjectedRow], Entry]:
         def entry(row: ProjectedRow) -> Entry:
             chance = row.zones[number]
-            text = "✓" if chance == CERTAIN else format_chance(chance, 0)
-            return Shade(text * (chance.value >= _FAINT), chance.value, zone.colour)
+            return Shade(tick_or_chance(chance), chance.value, zone.colour)
 
         return entry
 
@@ -219,127 +209,9 @@ def _chosen_columns(subject: Subject, usual: Sequence[str]) -> Columns:
     return {title: known[title] for title in chosen or usual if title in known}
 
 
-def changes_story(subject: Subject) -> Story:
-    changes = subject.context.changes(subject.progress, subject.spec.since, with_parts=False)
-    zone, teams = subject.chosen_zone, subject.chosen_teams(most := subject.by_shape(6, 9, 11))
-    moves = [m for m in changes.moves if zone in (None, m.zone) and (m.team in teams or not teams)]
-    moves = replace(changes, moves=moves).by_team()[:most]
-    if not moves:
-        story = race_story(subject)  # The race as it stands is then the only picture.
-        quiet = f"{f'{zone.name}: little' if zone else 'Little'} has changed since {changes.since}"
-        return story._replace(headline=quiet) if changes.since else story
-    first, largest = moves[0], max(abs(_points(move)) for move in moves) or 1
-    aim = zone_phrase(first.zone) if first.zone.round is None else ""
-    headline = move_headline(subject, first.team, first.zone, first.was, first.now, aim)
-    if first.now.proved:
-        headline = team_headline(subject, first.team, first.zone)
-    moves.sort(key=lambda move: -abs(_points(move)))
-    rows: list[list[Entry]] = [
-        [
-            subject.name(move.team, move is first),
-            *([] if zone else [move.zone.name]),
-            format_chance(move.was, 0),
-            Tag(format_chance(move.now, 0)),
-            Bar(
-                _signed(_points(move)),
-                abs(_points(move)) / largest,
-                "good" if (move.difference > 0) == move.zone.wanted else "bad",
-            ),
-        ]
-        for move in moves
-    ]
-    fields = [_TEAM, *[_TEAM] * (not zone), Field("Was", "right"), Field("Now", "right"), _TEAM]
-    what = f"{zone.name}: the biggest moves" if zone else "The biggest moves"
-    shown = subject.showing([move.team for move in moves], zone)
-    return Story(headline, f"{what} since {changes.since}", [[Listing(fields, rows)]], shown)
-
-
-def _points(move: Change) -> int:
-    """Return the difference between the two whole per cents that are printed."""
-    return round(100 * move.now.value) - round(100 * move.was.value)
-
-
-def timeline_story(subject: Subject) -> Story:
-    context, zone, most = subject.context, subject.race, subject.by_shape(4, 6, 6)
-    timeline = context.timeline(subject.progress)
-    if len(timeline) < 2:
-        raise InputError("There is no race to chart until a round has been played.")
-    chart = chances_chart(timeline, context.looks, zone, context.focus)
-    courses = {
-        team: [point.outlook.chances[zone][number] for point in timeline]
-        for number, team in enumerate(subject.forecast.teams)
-    }
-
-    def interest(team: str) -> float:
-        values = [chance.value for chance in courses[team]]
-        return (
-            2 * (team == context.team)
-            + max(values)
-            - min(values)
-            + 1.5 * values[-1] * (1.3 - values[-1])
-        )
-
-    ranked = sorted(courses, key=interest, reverse=True)[:most]
-    teams = subject.chosen_teams(most) or [
-        team for team in ranked if team in ranked[:2] or interest(team) > interest(ranked[1]) / 2.5
-    ]
-    teams.sort(key=lambda team: (courses[team][-1].value, courses[team][-1] != IMPOSSIBLE))
-    dashes = dashes_for(context.looks, reversed(teams))
-    lines = [
-        Line(
-            [point.stop.rounds for point in timeline],
-            [chance.value for chance in courses[team]],
-            subject.colour(team),
-            end_label=f"{subject.short(team)} {format_chance(courses[team][-1], 0)}",
-            dashes=dashes[team],
-        )
-        for team in teams
-    ]
-    peak = max(chance.value for team in teams for chance in courses[team])
-    step = 0.25 if peak > 0.4 else 0.1 if peak > 0.2 else 0.05
-    ticks = [(n * step, f"{n * step:.0%}") for n in range(max(ceil(peak / step), 1) + 1)]
-    chart = replace(
-        chart, layers=lines, y=Axis(percent=True, ticks=ticks, limits=(0, ticks[-1][0]))
-    )
-    headline = _trend_headline(subject, zone, teams, comparable_points(timeline))
-    when = "round by round" if chart.x.title else "over time"
-    subtitle = f"Chance of {goal(subject, zone)}, {when}"
-    return Story(headline, subtitle, [[chart]], subject.showing(teams[::-1], zone))
-
-
-def _trend_headline(
-    subject: Subject, zone: Zone, teams: Sequence[str], timeline: Sequence[TimelinePoint]
-) -> str:
-    """State the biggest rise from a low or fall from a peak, or else how the race stands."""
-    now, focus = subject.chances(zone), subject.context.team
-    swings = [
-        (team, point.outlook.chances[zone][subject.forecast.teams.index(team)], point.stop)
-        for team in teams
-        if focus not in teams or team == focus
-        for point in timeline
-    ]
-    team, was, stop = max(swings, key=lambda swing: abs(now[swing[0]].value - swing[1].value))
-    if abs(now[team].value - was.value) < _NOTABLE or now[team].proved:
-        return race_headline(subject, zone)
-    when = day_and_month(stop.date) if stop.date else stop.phrase if stop.played else "the start"
-    return (
-        f"{possessive(subject.short(team))} {'chance' if zone.wanted else 'risk'} of "
-        f"{goal(subject, zone)} has {'risen' if now[team].value > was.value else 'fallen'} "
-        f"from {format_chance(was, 0)} to {format_chance(now[team], 0)} since {when}"
-    )
-
-
-def _signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−") if number else "0"
-
-
 def _rows(subject: Subject) -> dict[str, ProjectedRow]:
     return {row.team: row for row in projected_rows(subject.forecast, subject.context.proofs)}
 
 
 def _most_rows(subject: Subject) -> int:
     return subject.by_shape(8, 20, 26)
-
-
-def _is_table_over(subject: Subject) -> bool:
-    return not subject.forecast.season.without_knockouts.remaining

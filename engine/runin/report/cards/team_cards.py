@@ -12,7 +12,7 @@ from runin.analysis.zone_targets import proved_chances, reach_chances, usual_zon
 from runin.competition.match import Fixture, Match
 from runin.competition.rules import Zone
 from runin.errors import InputError
-from runin.grammar import counted, day_and_month, ordinal
+from runin.grammar import counted, day_and_month, ordinal, possessive
 from runin.report.cards import card_content as cards
 from runin.report.cards.card_content import Entry, Field, KeyFigure, Listing, Panel, Story, Tag
 from runin.report.cards.card_headlines import move_headline, prize, team_headline
@@ -20,7 +20,6 @@ from runin.report.cards.subject import Subject
 from runin.report.knockout_rows import score_text
 from runin.report.projection import place_chances
 from runin.report.text.numbers import format_chance, points_text
-from runin.report.text.sentences import possessive
 from runin.simulation.forecast import Forecast
 
 _FAINT, _FEWEST_PLACES, _MOST_PLACES = 0.005, 5, 24

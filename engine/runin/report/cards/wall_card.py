@@ -15,7 +15,7 @@ from runin.report.cards.subject import Subject
 from runin.report.knockout_rows import score_text
 from runin.report.projection import ProjectedRow, projected_rows
 from runin.report.text.headline import starts_level
-from runin.report.text.numbers import format_chance
+from runin.report.text.numbers import FAINT, format_chance
 
 _TALLEST_TABLE = 24  # With more rows than this, tables stand side by side.
 _MOST_CUP_TEAMS, _MOST_CHANCES, _MOST_FAVOURITES = 24, 3, 4
@@ -27,14 +27,13 @@ _RECORD: Columns = {
     "D": lambda row: str(row.standing.draws),
     "L": lambda row: str(row.standing.losses),
 }
-_FAINT = 0.01
 
 
 def wall_story(subject: Subject) -> Story:
     """Build the sheet. Its last row of panels holds the matches, and the others the tables."""
     forecast, aim = subject.forecast, subject.context.aim
     rows = projected_rows(forecast, subject.context.proofs)
-    is_knockout = aim.round is not None and not forecast.season.without_knockouts.remaining
+    is_knockout = aim.round is not None and forecast.season.is_table_over
     is_knockout &= not forecast.setup.rules.has_table or len(rows) > _TALLEST_TABLE
     tables = [[_rounds(subject, rows)]] if is_knockout else _tables(subject, rows)
     chances = subject.chances(aim)
@@ -42,7 +41,7 @@ def wall_story(subject: Subject) -> Story:
     figures = ", ".join(
         f"{subject.short(team)} {format_chance(chances[team], 0)}"
         for team in favourites
-        if chances[team].value >= _FAINT
+        if chances[team].value >= FAINT
     )
     has_favourites = subject.doubt(aim) and not starts_level(forecast)
     subtitle = f"Chance of {goal(subject, aim)}: {figures}" if has_favourites else ""

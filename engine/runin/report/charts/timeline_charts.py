@@ -9,8 +9,7 @@ from runin.analysis.chance import Chance
 from runin.analysis.timeline import ForecastSummary, RoundEnd, TimelinePoint, comparable_points
 from runin.analysis.zone_targets import aim_phrase, places_in
 from runin.competition.rules import Zone
-from runin.grammar import day_and_month
-from runin.report.cells import date_text
+from runin.grammar import date_text, day_and_month
 from runin.report.club_looks import Looks, dashes_for, prose_names
 from runin.report.content import Axis, Chart, Layer, Line
 from runin.report.text import sentences

@@ -3,16 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from runin.analysis.chance import CERTAIN, Chance
+from runin.analysis.chance import Chance
 from runin.competition.rules import Zone
 from runin.grammar import ordinal
 from runin.report.cards.card_headlines import race_headline, team_headline
 from runin.report.cards.subject import Subject
 from runin.report.projection import projected_order, zone_chances
-from runin.report.text.numbers import format_chance, signed, with_minus
+from runin.report.text.numbers import FAINT, format_chance, signed, tick_or_chance, with_minus
 from runin.standings.live_table import table_as_it_stands
-
-FAINT = 0.01
 
 
 class Figure(NamedTuple):
@@ -70,10 +68,7 @@ def _table_figures(subject: Subject) -> dict[str, Figure]:
 
 
 def _chance(chance: Chance, is_cell: bool) -> Figure:
-    """Write a chance. A table's cell is blank for a faint one, and ticked for a certain one."""
-    text = format_chance(chance, 0)
-    if is_cell:
-        text = "✓" if chance == CERTAIN else text * (chance.value >= FAINT)
+    text = tick_or_chance(chance) if is_cell else format_chance(chance, 0)
     return Figure(text, round(100 * chance.value) * (chance.value >= FAINT))
 
 

@@ -9,7 +9,7 @@ from runin.analysis.clinching.proofs import proofs_of
 from runin.analysis.round_preview import RoundMatch, RoundPreview
 from runin.competition.match import OUTCOMES, Match, Outcome
 from runin.competition.rules import Zone
-from runin.grammar import dashed, day_and_month
+from runin.grammar import dashed, day_and_month, possessive
 from runin.progress import Progress, no_progress, part_of
 from runin.report.cards.card_headlines import goal, move_headline, team_headline
 from runin.report.cards.subject import Subject
@@ -17,7 +17,6 @@ from runin.report.context import ReportContext
 from runin.report.knockout_rows import score_text
 from runin.report.page.page_figures import Figures, page_figures
 from runin.report.text.numbers import format_chance
-from runin.report.text.sentences import possessive
 from runin.simulation.forecast import Forecast
 from runin.simulation.run import simulate
 from runin.simulation.setup import Setup

@@ -16,11 +16,11 @@ from runin.report.cards.card_headlines import race_headline
 from runin.report.cards.card_spec import CardSpec
 from runin.report.cards.subject import Subject
 from runin.report.context import ReportContext
-from runin.report.page.page_figures import FAINT, Figure, Figures, page_figures
+from runin.report.page.page_figures import Figure, Figures, page_figures
 from runin.report.page.page_round import PageMatch, played_match, round_matches
 from runin.report.report import About, fact_text, reader_facts
 from runin.report.text.live_text import COUNTED_AS_THEY_STAND, what_if_label
-from runin.report.text.numbers import format_chance
+from runin.report.text.numbers import FAINT, format_chance
 from runin.report.text.round_sentences import UNKNOWN_ORDER, round_title
 
 _ZONES_ON_A_PHONE, _ZONES_ON_A_DESK = 3, 6

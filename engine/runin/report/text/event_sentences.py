@@ -7,7 +7,7 @@ from runin.analysis.events.conditions import Condition
 from runin.analysis.events.event_chance import EventChance
 from runin.analysis.events.predicates import Above, InZone, Threshold
 from runin.analysis.events.sampling_error import FEWEST_SEASONS
-from runin.grammar import counted, ordinal
+from runin.grammar import counted, joined, ordinal
 from runin.report.club_looks import prose_names
 from runin.report.text.numbers import format_chance
 from runin.simulation.setup import Setup
@@ -25,7 +25,7 @@ _IRREGULAR = {"go": "goes", "do": "does", "have": "has", "finish": "finishes", "
 
 def clause(conditions: Sequence[Condition], setup: Setup) -> str:
     """State the conditions, as in "Arsenal win the title and no team stays unbeaten"."""
-    return _joined([_statement(each, setup) for each in dict.fromkeys(conditions)])
+    return joined([_statement(each, setup) for each in dict.fromkeys(conditions)])
 
 
 def figure_text(answer: EventChance) -> str:
@@ -102,19 +102,14 @@ def _statement(condition: Condition, setup: Setup) -> str:
     names = [short.get(team, team) for team in teams if team != rival]
     if quantifier == "all" and names:
         each = "" if len(names) == 1 else " both" if len(names) == 2 else " all"
-        return f"{_joined(names)}{' each' if each and condition.negated else each} {phrase}"
+        return f"{joined(names)}{' each' if each and condition.negated else each} {phrase}"
     if names:
-        subject = f"{'at least one' if quantifier == 'any' else 'none'} of {_joined(names)}"
+        subject = f"{'at least one' if quantifier == 'any' else 'none'} of {joined(names)}"
     else:
         amount = {"any": "at least one", "none": "no", "all": "every"}[quantifier]
         subject = f"{amount} {'other ' if rival else ''}team"
     verb, rest = phrase.split(" ", 1)
     return f"{subject} {_IRREGULAR.get(verb, verb + 's')} {rest}"
-
-
-def _joined(parts: Sequence[str]) -> str:
-    """Join every part. Unlike `grammar.listed`, this leaves none out."""
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def _seasons(count: int) -> str:

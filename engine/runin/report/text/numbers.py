@@ -1,7 +1,9 @@
 """Formats chances, places and points for a reader."""
 
-from runin.analysis.chance import Chance
+from runin.analysis.chance import CERTAIN, Chance
 from runin.grammar import counted
+
+FAINT = 0.01  # A smaller chance is left out of a picture or a page.
 
 
 def format_chance(chance: Chance | float, digits: int = 1) -> str:
@@ -14,6 +16,11 @@ def format_chance(chance: Chance | float, digits: int = 1) -> str:
     if value > 1 - least:
         return f">{1 - least:.{digits}%}"
     return f"{value:.{digits}%}"
+
+
+def tick_or_chance(chance: Chance) -> str:
+    """Fill a reader's table with a tick if certain, a blank if faint, or else a whole per cent."""
+    return "✓" if chance == CERTAIN else format_chance(chance, 0) * (chance.value >= FAINT)
 
 
 def points_text(total: int) -> str:

@@ -7,7 +7,7 @@ from runin.analysis.round_preview import CheeringGuide, Extreme, RoundMatch, Rou
 from runin.analysis.team_outlook import team_outlook
 from runin.analysis.zone_targets import aim_phrase, aim_title, places_in
 from runin.competition.match import Fixture, Outcome
-from runin.grammar import dashed, day_and_month, joined
+from runin.grammar import dashed, day_and_month, joined, possessive
 from runin.report.club_looks import prose_names
 from runin.report.text.numbers import format_chance
 from runin.report.text.sentences import (
@@ -15,7 +15,6 @@ from runin.report.text.sentences import (
     importance_sentence,
     match_name,
     outlook_sentence,
-    possessive,
 )
 
 HARDLY_MATTERS = "Hardly matters"

@@ -12,7 +12,7 @@ from runin.analysis.timeline import ForecastSummary, Move, TimelinePoint, compar
 from runin.analysis.zone_targets import aim_phrase, good_end_phrase, places_in, zone_phrase
 from runin.competition.rules import Zone
 from runin.competition.season import Season
-from runin.grammar import listed, ordinal
+from runin.grammar import listed, ordinal, possessive
 from runin.report.club_looks import prose_names
 from runin.report.text.numbers import format_chance, points_text
 from runin.simulation.forecast import Forecast
@@ -305,9 +305,3 @@ def change_clause(name: str, aim: str, before: Chance, after: Chance) -> str:
     verb = "risen" if gain > 0 else "fallen"
     change = f"stayed at {new}" if old == new else f"{verb} from {old} to {new}"
     return f"{possessive(name)} chance of {aim} has {change}"
-
-
-def possessive(name: str) -> str:
-    if name.endswith(("'s", "’s")):  # St Mary's.
-        return name
-    return f"{name}’" if name.endswith("s") else f"{name}’s"

@@ -11,10 +11,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QWidget
 from runin.competition.rules import Zone
 from runin.competition.scenario import BASELINE
 from runin.competition.zones import zones_for
-from runin.export.seasons_csv import write_seasons
-from runin.export.web_page import write_page
 from runin.export.write import FORMATS
 from runin.progress import Progress, part_of
+from runin.project.export_set import write_export
 from runin.project.scenarios import shown_name
 from runin.report.cards.build import build_card
 from runin.report.cards.card_spec import CardSpec
@@ -115,26 +114,6 @@ class ExportDialog(Form):
         choice, subject = self.choice, self._subject()
         suffix = SUFFIXES[choice.kind][self.format.index]
         path = save_export.choose_path(self, self._file_name(), [suffix])
-        if choice.is_of_seasons:
-            count, scores = self.count.value(), choice.kind == "scorelines"
-
-            def stream(progress: Progress) -> None:
-                of = subject(lambda _: progress(0))
-                write_seasons(
-                    path, of.forecast, count, of.league, scorelines=scores, progress=progress
-                )
-
-            run_task(self, f"Writing {count:,} seasons to {path.name}…", stream)
-            save_export.announce(self, f"Saved {path.name}")
-        elif choice.kind == "page":
-
-            def write(progress: Progress) -> None:
-                write_page(path, subject(lambda _: progress(0)), progress)
-
-            run_task(self, f"Writing {path.name}…", write)
-            save_export.announce(self, f"Saved {path.name}")
-        else:
-            save_export.write(self, path, partial(_export_report, subject, choice, suffix))
         zone = self._zone()
         export = replace(
             choice.saved_as(path.name),
@@ -143,6 +122,11 @@ class ExportDialog(Form):
             scenario=self.scenario.currentText() if self.scenario.currentIndex() else None,
             seasons=self.count.value() if choice.is_of_seasons else 1,
         )
+
+        def write(progress: Progress) -> list[str]:
+            return write_export(export, path, subject(lambda _: progress(0)), progress)
+
+        save_export.run_writer(self, path, write)
         self.repeat.remember(export)
         self.accept()
 

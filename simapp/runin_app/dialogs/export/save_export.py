@@ -28,6 +28,11 @@ def write(parent: QWidget, path: Path, make: Callable[[Progress], Report]) -> No
     def work(progress: Progress) -> list[str]:
         return write_report(path, make(part_of(progress, 0, 2)), part_of(progress, 1, 2))
 
+    run_writer(parent, path, work)
+
+
+def run_writer(parent: QWidget, path: Path, work: Callable[[Progress], list[str]]) -> None:
+    """Run the work that writes a file, and announce the file with the notes that it returns."""
     notes = run_task(parent, f"Writing {path.name}…", work)
     announce(parent, ". ".join([f"Saved {path.name}", *notes]))
 

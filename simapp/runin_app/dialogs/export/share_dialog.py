@@ -1,14 +1,12 @@
 """The Share dialog, which designs a card to post, and opens on the one that suits the tab."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QFormLayout,
     QListWidget,
     QListWidgetItem,
@@ -26,6 +24,7 @@ from runin_app.dialogs.export.card_dialog import CardDialog, Drawn
 from runin_app.dialogs.export.snapshot import Snapshot
 from runin_app.state.house_style import remember_choice, usual_spec
 from runin_app.widgets.buttons import Segmented, button, link
+from runin_app.widgets.choice_box import ChoiceBox
 from runin_app.widgets.document_window import DocumentWindow
 from runin_app.widgets.layout import Rule, column, row
 from runin_app.widgets.plain_text import Label
@@ -49,7 +48,7 @@ def opening_spec(window: DocumentWindow, context: ReportContext) -> CardSpec:
     )
     fixture = document.fixture
     is_to_play = any(match.fixture == fixture for match in forecast.season.remaining)
-    is_knockout = main_knockout(forecast) and not forecast.season.without_knockouts.remaining
+    is_knockout = main_knockout(forecast) and forecast.season.is_table_over
     by_tab: dict[str, Kind] = {
         "Season": "table" if is_knockout or not document.zone else "race",
         "This round": "round",
@@ -82,16 +81,18 @@ class ShareDialog(CardDialog):
         is_of_team = window.current_view.accessibleName() in ("Team", "Timeline")
         team = document.team if is_of_team else document.chosen_team
         super().__init__(window, "Share", document, opening_spec(window, context), team)
-        self.kind = _Choice("Card", ((KINDS[each].title, each) for each in kinds_for(context)))
-        self.team = _Choice("Team", [("None in particular", ""), *((t, t) for t in forecast.teams)])
-        zones = ((zone.name, zone.name) for zone in forecast.zones)
-        self.zone = _Choice("Race", [("Whichever matters most", ""), *zones])
-        matches = ((str(match.fixture), match.fixture) for match in forecast.season.remaining)
-        self.match = _Choice("Match", [("The biggest to come", None), *matches])
-        self.kind.set_value(self.spec.kind)
-        self.team.set_value(team)
-        self.zone.set_value(document.zone.name if document.zone else "")
-        self.match.set_value(self.spec.match)
+        kinds = {each: KINDS[each].title for each in kinds_for(context)}
+        teams = {"": "None in particular"} | {each: each for each in forecast.teams}
+        zones = {"": "Whichever matters most"} | {zone.name: zone.name for zone in forecast.zones}
+        matches: dict[Fixture | None, str] = {None: "The biggest to come"}
+        matches |= {match.fixture: str(match.fixture) for match in forecast.season.remaining}
+        zone = document.zone.name if document.zone else ""
+        self.kind = ChoiceBox("Card", kinds, self.spec.kind, self._choose_kind)
+        self.team = ChoiceBox("Team", teams, team or "", self._choose_team)
+        self.zone = ChoiceBox("Race", zones, zone, self._choose_zone)
+        self.match: ChoiceBox[Fixture | None] = ChoiceBox(
+            "Match", matches, self.spec.match, lambda: self.choose(match=self.match.value)
+        )
         ranked = (forecast.teams[each] for each in forecast.order)
         self.teams = _Ticks("Teams", {team: context.looks[team].short_name for team in ranked})
         self.columns = _Ticks("Columns", {title: title for title in columns_for(context)})
@@ -110,10 +111,6 @@ class ShareDialog(CardDialog):
         self.save_button = button("Save…", lambda: self.save_as(CARD_SUFFIXES))
         self.outcome = Label(tone="good")
         self._arrange()
-        self.kind.activated.connect(self._choose_kind)
-        self.team.activated.connect(self._choose_team)
-        self.zone.activated.connect(self._choose_zone)
-        self.match.activated.connect(lambda: self.choose(match=self.match.value))
         self.teams.changed.connect(lambda: self.choose(teams=self.teams.ticked))
         self.columns.changed.connect(lambda: self.choose(columns=self.columns.ticked))
         self.shape.chosen.connect(self._choose_look)
@@ -178,7 +175,7 @@ class ShareDialog(CardDialog):
 
     def _choose_kind(self) -> None:
         self.headline.clear()  # It was written for the other card.
-        chosen = (each.value for each in (self.kind, self.team, self.zone, self.match))
+        chosen = self.kind.value, self.team.value, self.zone.value, self.match.value
         self.spec = _for_kind(self.spec, *chosen)
         self._offer_choices()
         self.choose()
@@ -201,22 +198,6 @@ class ShareDialog(CardDialog):
     def _copy_alt_text(self) -> None:
         QGuiApplication.clipboard().setText(self.current().alt_text)
         self.outcome.setText("Copied the alt text")
-
-
-class _Choice(QComboBox):
-    def __init__(self, name: str, options: Iterable[tuple[str, Any]]) -> None:
-        super().__init__(maxVisibleItems=25, minimumContentsLength=16)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setAccessibleName(name)
-        titles, self._values = zip(*options, strict=True)
-        self.addItems([isolate_names(title) for title in titles])
-
-    @property
-    def value(self) -> Any:
-        return self._values[self.currentIndex()]
-
-    def set_value(self, value: object) -> None:
-        self.setCurrentIndex(self._values.index(value) if value in self._values else 0)
 
 
 class _Ticks(QListWidget):

@@ -19,12 +19,12 @@ from runin.downloads.downloadable import Competition, matching
 from runin.downloads.providers import INTERNATIONALS, PROVIDERS, credit_of
 from runin.downloads.season_cache import last_downloaded
 from runin.errors import InputError
+from runin.grammar import date_text
 from runin.progress import Cancelled, Progress
 from runin.project.project import Project
 from runin.project.reload import Reloaded
 from runin.readers.read_options import ReadOptions
 from runin.readers.teams.saved_aliases import remember
-from runin.report.cells import date_text
 from runin_app.dialogs.importing.import_report_dialog import ImportReportDialog
 from runin_app.dialogs.importing.importer import Importer
 from runin_app.dialogs.importing.reload_flow import apply_reload, show_changes

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 from runin.competition.amendments import MatchResult, result_of
 from runin.competition.match import Fixture, Match
 from runin.errors import InputError
+from runin.grammar import date_text
 from runin.project.pairings import (
     knockout_warnings,
     open_draws,
@@ -22,7 +23,6 @@ from runin.project.project import Project
 from runin.project.results import is_own_pairing, match_of, with_date, with_result
 from runin.project.typed_results import result_cell, typed_result
 from runin.readers.values.live_scores import parse_live_score
-from runin.report.cells import date_text
 from runin_app.dialogs.league.results_draw import DrawRow
 from runin_app.dialogs.league.results_grid import DATE, ResultsGrid
 from runin_app.dialogs.league.results_pages import ResultsPage, next_due, pages_of, side_table

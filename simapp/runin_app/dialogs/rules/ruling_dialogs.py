@@ -8,7 +8,7 @@ from runin.competition.cutoff import date_of
 from runin.competition.match import MAX_GOALS, Fixture, Match, Winner
 from runin.competition.season import MAX_DEDUCTION, Deduction
 from runin.errors import InputError
-from runin.grammar import counted
+from runin.grammar import counted, date_text
 from runin.project.awards import with_award, without_award
 from runin.project.deductions import (
     NO_POINTS,
@@ -18,7 +18,6 @@ from runin.project.deductions import (
 )
 from runin.project.pairings import knockout_warnings
 from runin.project.project import Project
-from runin.report.cells import date_text
 from runin.report.provenance import deduction_text
 from runin.standings.season_at_cutoff import season_at
 from runin_app.dialogs.rules.fields import check_box, form, hint, plain_button, spin_box, text_list

@@ -14,14 +14,14 @@ from runin.report.content import Table
 from runin.report.palette import heat
 from runin.report.projection import group_names, projected_rows
 from runin.report.tables.forecast_tables import projected_table, standings_table
-from runin.report.text.numbers import format_chance
+from runin.report.text.numbers import format_chance, signed
 from runin.simulation.forecast import Forecast
 from runin.standings.live_table import table_as_it_stands
 from runin.standings.table import Standing
 from runin_app import theme
 from runin_app.widgets.painted_list import PaintedList, side_by_side
 from runin_app.widgets.table_view import Index, copy_table
-from runin_app.widgets.text_painting import LEFT, RIGHT, signed, write, write_heading, write_name
+from runin_app.widgets.text_painting import LEFT, RIGHT, write, write_heading, write_name
 
 if TYPE_CHECKING:
     from runin.analysis.clinching.proofs import Proofs

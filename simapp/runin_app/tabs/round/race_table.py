@@ -7,11 +7,11 @@ from PySide6.QtGui import QPainter, QResizeEvent
 
 from runin.report.palette import heat
 from runin.report.race_rows import SETTLED, RaceRow
-from runin.report.text.numbers import format_chance, with_minus
+from runin.report.text.numbers import format_chance, signed, with_minus
 from runin_app import theme
 from runin_app.widgets.painted_list import PaintedList, side_by_side
 from runin_app.widgets.table_view import Index
-from runin_app.widgets.text_painting import LEFT, RIGHT, signed, write, write_name
+from runin_app.widgets.text_painting import LEFT, RIGHT, write, write_name
 
 _LOWEST_LINE, _TALLEST_LINE = 18, 52
 _PLACE, _ARROW, _PLAYED, _GOALS, _POINTS, _RACE, _CHANCE, _CHANGE = 20, 16, 24, 32, 30, 102, 42, 28

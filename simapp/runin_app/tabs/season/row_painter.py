@@ -7,12 +7,12 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
 from runin.report.palette import heat
-from runin.report.text.numbers import format_chance, with_minus
+from runin.report.text.numbers import format_chance, signed, with_minus
 from runin_app import theme
 from runin_app.tabs.season.column_widths import CHANGE, DEDUCTION, GUTTER
 from runin_app.tabs.season.season_rows import NEGLIGIBLE, Kind, Row, Sheet
 from runin_app.widgets.heat_cells import tint
-from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, signed, write, write_name
+from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, write, write_name
 
 MEAN_WIDTH, END_WIDTH, SHORTEST_BAR, NARROWEST_LABELLED = 42, 24, 50, 17
 LEAST_ARROW, BOLD_ARROW = 0.03, 0.1  # Smaller moves are only told on pointing.

@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE, chance_of_any
 from runin.grammar import counted, ordinal
-from runin.report.text.numbers import format_chance, points_text
+from runin.report.text.numbers import format_chance, points_text, signed
 from runin.standings.open_goals import OPEN_GOALS
 from runin_app.tabs.season.season_rows import Field, Row, Sheet, places_text
-from runin_app.widgets.text_painting import signed
 
 if TYPE_CHECKING:
     from runin.analysis.changes import Change, Changes

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from runin.competition.scenario import Nudge
+from runin.grammar import date_text
 from runin.project.from_sources import open_sources
-from runin.report.cells import date_text
 from runin.simulation.run import simulate
 from runin_app.shell.scenario_bar import ScenarioBar
 from tests.runin.project.small import season
