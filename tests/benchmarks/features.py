@@ -59,11 +59,16 @@ def features(folder):
 
     def question(result):
         first, second = (result.simulation.teams[n] for n in result.simulation.order[:2])
-        return result.chance(f"{first}: above {second}").value
+        return result.chance(f"{first}: above {second}").chance
 
     def half_a_year(result):
         day = (result.simulation.setup.as_of or dt.date.today()) - dt.timedelta(days=182)
         return result.context().changes(no_progress, day)
+
+    def save_and_load(result):
+        runin.save_project(result.project, path := folder / "league.runin")
+        runin.load_project(path)
+        path.unlink()
 
     return {
         "table": lambda result: result.table,
@@ -77,10 +82,7 @@ def features(folder):
         "card": lambda result: result.card("race").export(folder / "card.png"),
         "page": lambda result: result.export(folder / "page.html"),
         "PDF": lambda result: result.export(folder / "report.pdf"),
-        "save and load": lambda result: (
-            runin.save_project(result.project, folder / "league.runin"),
-            runin.load_project(folder / "league.runin"),
-        ),
+        "save and load": save_and_load,
         "next season": lambda result: runin.next_season(replace(result.project, cut=None)),
     }
 

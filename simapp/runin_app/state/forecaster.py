@@ -78,6 +78,8 @@ class Forecaster(QObject):
         if draft:
             project = replace(project, runs=min(project.runs, DRAFT_RUNS))
         self.job.start(partial(_forecasts, project, self.results))
+        if not draft:  # A drag is never idle, so the tabs' own work would get no turn.
+            self.job.go_first()
 
     def stop(self) -> None:
         self.job.cancel()

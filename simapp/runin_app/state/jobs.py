@@ -17,6 +17,7 @@ from runin.progress import Cancelled, Progress
 from runin_app.state.menu_advice import error_text
 
 SECONDS_BETWEEN_REPORTS = 0.05
+SECONDS_OF_PRIORITY = 0.15
 NICENESS = 5
 
 
@@ -35,6 +36,7 @@ class _UiDispatcher(QObject):
 
 _dispatcher = _UiDispatcher()
 _stops: WeakSet[Event] = WeakSet()
+_priorities: dict[Event, float] = {}  # The stop flag of any task that goes first, and until when.
 
 
 class Job(QObject):
@@ -79,6 +81,9 @@ class Job(QObject):
 
         def progress(share: float) -> None:
             nonlocal reported
+            for first, deadline in list(_priorities.items()):
+                if first is not stop:
+                    first.wait(deadline - time.monotonic())
             if stop.is_set():
                 raise Cancelled
             if time.monotonic() - reported > SECONDS_BETWEEN_REPORTS:
@@ -92,6 +97,11 @@ class Job(QObject):
         self._pool.submit(run).add_done_callback(lambda done: post(partial(self._deliver, done)))
         if not was_busy:
             self.busy_changed.emit(True)
+
+    def go_first(self) -> None:
+        """Briefly pause the other jobs, which would take turns with this one in the interpreter."""
+        _priorities.clear()
+        _priorities.update(dict.fromkeys(self._running, time.monotonic() + SECONDS_OF_PRIORITY))
 
     def cancel(self) -> None:
         if self.busy:

@@ -28,6 +28,7 @@ class RecoveryFile:
         self.stored: Project | None = None  # Otherwise `read` sets this to that file's project.
         self._note = file.with_suffix(".path")  # Where the user last saved this work.
         self._base = file.with_suffix(".base")  # The fingerprint of what was saved there.
+        self._based_on: Project | None = None  # That project, as a fingerprint is slow to take.
         self._lock = QLockFile(str(file.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)
 
@@ -70,9 +71,10 @@ class RecoveryFile:
         self.claim()
         with atomic_write(self._note) as note:
             note.write(os.fsencode(home or ""))
-        if stored is not None:
+        if stored is not None and not (stored is self._based_on and self._base.exists()):
             with atomic_write(self._base) as base:
                 base.write(fingerprint(stored).encode())
+            self._based_on = stored
         save_project(project, self.file)
 
     def discard(self) -> None:

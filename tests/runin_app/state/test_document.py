@@ -93,6 +93,20 @@ def test_proofs_outlive_a_new_seed_but_not_a_new_result(document, project, settl
     assert document.proofs is not proofs
 
 
+def test_other_jobs_pause_for_one_that_goes_first(qtbot, monkeypatch):
+    monkeypatch.setattr("runin_app.state.jobs.SECONDS_OF_PRIORITY", 120)
+    first, other, may_end, results = Job(), Job(), threading.Event(), []
+    for job in (first, other):
+        job.ready.connect(results.append)
+    first.start(lambda _: may_end.wait(120) and "first")
+    first.go_first()
+    other.start(lambda _: "other")
+    qtbot.wait(50)
+    may_end.set()
+    qtbot.waitUntil(lambda: len(results) == 2)
+    assert results == ["first", "other"]
+
+
 def test_starting_a_job_cancels_the_one_before(qtbot):
     job, started, stopped, results = Job(), threading.Event(), threading.Event(), []
 

@@ -1,10 +1,11 @@
 """The round in words: what a team needs, its best and worst results, and the other races."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from runin.analysis.clinching.permutations import Permutations
@@ -25,6 +26,8 @@ from runin_app.widgets.layout import Part, Rule, column, row, section_title
 from runin_app.widgets.plain_text import ElidedLabel, Label
 
 _MATCHES_DESCRIBED = 4
+# A World Cup's last group matches have too many statements to lay out in one turn.
+_PARTS_AT_ONCE, _PAUSE_MS = 12, 5
 
 
 class Section(NamedTuple):
@@ -99,29 +102,43 @@ class StoryPanel(QScrollArea):
         if sections == self.sections:
             return
         self.sections, scroll = sections, self.verticalScrollBar().value()
-        parts = [part for section in sections for part in (Rule(), *self._parts(section))]
+        parts = (part for n, each in enumerate(sections) for part in self._parts(each, n > 0))
         page = QWidget()
-        page.setLayout(layout := column(*parts[1:], None, gap=8))
+        page.setLayout(layout := column(None, gap=8))
         layout.setContentsMargins(0, 4, 6, 0)
         if old := self.takeWidget():
+            page.setMinimumHeight(old.height())  # Keeps the reader's place while the page fills.
             old.deleteLater()
+
+        def add_more() -> None:
+            if some := list(islice(parts, _PARTS_AT_ONCE)):
+                block = QWidget()
+                block.setLayout(column(*some, gap=8))
+                layout.insertWidget(layout.count() - 1, block)
+                QTimer.singleShot(_PAUSE_MS, page, add_more)
+            else:
+                page.setMinimumHeight(0)
+
+        add_more()
         self.setWidget(page)
         self.verticalScrollBar().setValue(scroll)
 
-    def _parts(self, section: Section) -> list[Part]:
+    def _parts(self, section: Section, is_ruled: bool) -> Iterator[Part]:
+        if is_ruled:
+            yield Rule()
         title = section_title(section.title)
         if not section.picks:
             title.setWordWrap(True)
-            return [title, *map(_statement, section.statements)]
+            yield title
+            yield from map(_statement, section.statements)
+            return
         aim = ElidedLabel(section.aim, "small", "muted")
         aim.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         (said,) = section.statements
         pick = link("Pick these", partial(self.picked.emit, section.title, section.picks))
-        return [
-            row(title, (aim, 1), Label(section.figure, "title", section.tone)),
-            _text("\n".join(said.ways)),
-            row((_text(said.remarks[0], "small", "muted"), 1), pick),
-        ]
+        yield row(title, (aim, 1), Label(section.figure, "title", section.tone))
+        yield _text("\n".join(said.ways))
+        yield row((_text(said.remarks[0], "small", "muted"), 1), pick)
 
 
 def _statement(said: Wording) -> Part:
