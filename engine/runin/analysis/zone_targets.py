@@ -26,7 +26,7 @@ _PROMOTION = re.compile(r"(automatic )?promot\w+", re.IGNORECASE)
 _TROPHY = re.compile(r"\b(Shield|Cup|Trophy|Plate)$")
 
 
-def places_in(season: Season, zone: Zone) -> int:
+def _places_in(season: Season, zone: Zone) -> int:
     """Count the places of the table that a zone is in: a group, or an aggregate of all teams."""
     return len(season.teams) if zone.table else season.place_count
 
@@ -39,14 +39,14 @@ def title_zone(zones: tuple[Zone, ...]) -> Zone | None:
 def reached(batch: SimulatedSeasons, zone: Zone) -> NDArray[np.bool_]:
     """Return whether each team ends in the zone or beyond it, as (teams, seasons)."""
     inside = batch.in_zone(zone)
-    if _beyond(zone, places_in(batch.season, zone)):
+    if _beyond(zone, batch.season):
         inside |= (batch.places_for(zone) < last_good_place(zone)) == zone.wanted
     return inside
 
 
 def reach_chances(forecast: Forecast, zone: Zone) -> FloatArray:
     """Return each team's chance of ending in the zone or beyond it."""
-    if not _beyond(zone, places_in(forecast.season, zone)):
+    if not _beyond(zone, forecast.season):
         return forecast.zone_chances[:, forecast.zones.index(zone)]
     chances: FloatArray = (
         np.count_nonzero(reached(forecast.sample, zone), axis=1) / forecast.sample.size
@@ -85,7 +85,7 @@ def usual_zone(forecast: Forecast, team: int, among: Sequence[Zone] = ()) -> Zon
     place, title = forecast.mean_place[team], title_zone(forecast.zones)
 
     def interest(zone: Zone) -> tuple[float, float]:
-        chance, size = float(reach_chances(forecast, zone)[team]), places_in(forecast.season, zone)
+        chance, size = float(reach_chances(forecast, zone)[team]), _places_in(forecast.season, zone)
         uncertainty = min(chance, 1 - chance)
         if zone.round is not None:
             uncertainty *= 4 if zone == title and chance > 0.05 else 1
@@ -99,7 +99,7 @@ def usual_zone(forecast: Forecast, team: int, among: Sequence[Zone] = ()) -> Zon
             if any(forecast.teams[team] in tie.teams for tie in forecast.season.ties):
                 return uncertainty, 1  # The team is in the play-offs, so they are its story.
             uncertainty /= 100  # Mostly the luck of a knockout, which no league match moves.
-        elif _beyond(zone, size):
+        elif _beyond(zone, forecast.season):
             uncertainty /= 2
         return uncertainty, -abs(last_good_place(zone) + 0.5 - place)
 
@@ -116,16 +116,13 @@ def find_zone(zones: tuple[Zone, ...], name: str) -> Zone:
     raise InputError(f'There is no zone "{name}" under these rules. Choose from: {known}.')
 
 
-def aim_title(zone: Zone, place_count: int) -> str:
-    """Name the target for a heading, such as "Title" or "Play-offs or better".
-
-    `place_count` is from `places_in`.
-    """
-    return zone.name + _beyond(zone, place_count)
+def aim_title(zone: Zone, season: Season) -> str:
+    """Name the target for a heading, such as "Title" or "Play-offs or better"."""
+    return zone.name + _beyond(zone, season)
 
 
-def aim_phrase(zone: Zone, place_count: int) -> str:
-    return zone_phrase(zone) + _beyond(zone, place_count)
+def aim_phrase(zone: Zone, season: Season) -> str:
+    return zone_phrase(zone) + _beyond(zone, season)
 
 
 def zone_phrase(zone: Zone) -> str:
@@ -151,15 +148,15 @@ def zone_phrase(zone: Zone) -> str:
     return f"a place in {'' if name == 'Europe' else 'the '}{name}"
 
 
-def good_end_phrase(zone: Zone, place_count: int) -> str:
+def good_end_phrase(zone: Zone, season: Season) -> str:
     """Name what a team wants of this zone, such as "the title" or "safety from relegation"."""
     if zone.wanted:
-        return aim_phrase(zone, place_count)
-    phrase = aim_phrase(zone, place_count).removeprefix("a place in ")
+        return aim_phrase(zone, season)
+    phrase = aim_phrase(zone, season).removeprefix("a place in ")
     return f"safety from {phrase}"
 
 
-def _beyond(zone: Zone, place_count: int) -> str:
+def _beyond(zone: Zone, season: Season) -> str:
     if zone.wanted:
         return " or better" if zone.places[0] > 1 else ""
-    return " or worse" if zone.places[1] < place_count else ""
+    return " or worse" if zone.places[1] < _places_in(season, zone) else ""

@@ -9,10 +9,15 @@ from runin.analysis.chance import Chance
 from runin.analysis.clinching.permutations import lines_of
 from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.round_preview import CheeringGuide
-from runin.analysis.zone_targets import proved_chances, reach_chances, title_zone, usual_zone
+from runin.analysis.zone_targets import (
+    aim_title,
+    proved_chances,
+    reach_chances,
+    title_zone,
+    usual_zone,
+)
 from runin.competition.rules import Zone
 from runin.report.projection import group_names
-from runin.report.tables.question_tables import target_title
 from runin.simulation.forecast import Forecast
 from runin.standings.live_table import table_as_it_stands
 from runin.standings.table import Standing, league_table
@@ -56,7 +61,7 @@ def race_rows(guide: CheeringGuide, baseline: Forecast, proofs: Proofs | None) -
     rows = {
         team: RaceRow(
             team,
-            target_title(zone, season),
+            aim_title(zone, season),
             zone.colour,
             now[zone][n],
             was[zone][n],

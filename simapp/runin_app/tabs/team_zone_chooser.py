@@ -2,9 +2,8 @@
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from runin.analysis.zone_targets import reach_chances, usual_zone
+from runin.analysis.zone_targets import aim_title, reach_chances, usual_zone
 from runin.competition.rules import Zone
-from runin.report.tables.question_tables import target_title
 from runin.simulation.forecast import Forecast
 from runin_app.state.document import Document
 from runin_app.state.settings import follow_team
@@ -54,7 +53,7 @@ class Choosers(QWidget):
     def show_choice(self, forecast: Forecast, team: str, zone: Zone) -> None:
         self.team.set_teams(forecast.teams)
         self.team.set_team(team)
-        zones = [(target_title(each, forecast.season), each.name) for each in forecast.zones]
+        zones = [(aim_title(each, forecast.season), each.name) for each in forecast.zones]
         if zones != self._zones:
             self._zones = zones
             self.zone.clear()

@@ -10,6 +10,7 @@ from runin.analysis.team_outlook import team_outlook
 from runin.analysis.zone_targets import aim_phrase, reach_chances, usual_zone
 from runin.competition.cutoff import Cutoff
 from runin.competition.rules import Rules, Zone
+from runin.competition.season import Season
 from runin.presets.rulebook import find_rules
 from runin.project.from_sources import open_sources
 from runin.report.text import sentences
@@ -123,7 +124,7 @@ def test_a_last_day_decider_in_words():
     ],
 )
 def test_zones_read_as_english(zone, phrase):
-    assert aim_phrase(zone, 20) == phrase
+    assert aim_phrase(zone, Season("", tuple(map(str, range(20))), ())) == phrase
 
 
 def test_before_a_split_the_top_group_is_counted_in_points_at_the_split(data):

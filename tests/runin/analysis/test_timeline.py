@@ -24,7 +24,7 @@ from runin.report.catalogue import CHARTS
 from runin.report.charts.timeline_charts import chances_chart, projected_points_chart
 from runin.report.club_looks import club_looks
 from runin.report.tables.question_tables import movers_table
-from runin.report.text.sentences import movers_sentence
+from runin.report.text.trend_sentences import movers_sentence
 from runin.simulation.run import simulate
 
 START = dt.date(2030, 8, 3)

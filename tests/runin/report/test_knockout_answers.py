@@ -17,6 +17,7 @@ from runin.analysis.timeline import round_ends
 from runin.analysis.zone_targets import aim_phrase
 from runin.competition.match import Match
 from runin.competition.rules import NO_PLACES, Zone
+from runin.competition.season import Season
 from runin.errors import InputError
 from runin.evaluation.season_backtest import backtest_seasons
 from runin.export.seasons_csv import write_seasons
@@ -161,7 +162,7 @@ def test_headlines(name, results, words):
     ],
 )
 def test_zones_in_words(zone, phrase):
-    assert aim_phrase(zone, 4) == phrase
+    assert aim_phrase(zone, Season("", tuple(map(str, range(4))), ())) == phrase
 
 
 def test_in_a_cup_teams_compare_by_how_far_they_go():

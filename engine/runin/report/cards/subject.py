@@ -11,7 +11,6 @@ from runin.analysis.zone_targets import (
     aim_phrase,
     aim_title,
     find_zone,
-    places_in,
     proved_chances,
     usual_zone,
 )
@@ -102,10 +101,10 @@ class Subject:
         return {}
 
     def aim(self, zone: Zone) -> str:
-        return aim_phrase(zone, places_in(self.forecast.season, zone))
+        return aim_phrase(zone, self.forecast.season)
 
     def aim_title(self, zone: Zone) -> str:
-        return aim_title(zone, places_in(self.forecast.season, zone))
+        return aim_title(zone, self.forecast.season)
 
     def short(self, team: str) -> str:
         return self.context.looks[team].short_name

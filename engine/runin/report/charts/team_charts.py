@@ -5,7 +5,7 @@ import numpy as np
 from runin.analysis.chance import chance_of_any
 from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.team_outlook import TeamOutlook
-from runin.analysis.zone_targets import good_end_phrase, places_in
+from runin.analysis.zone_targets import good_end_phrase
 from runin.grammar import ordinal
 from runin.report.content import Axis, Bars, Chart, Layer, Line, Marker, Points
 from runin.report.projection import place_chances, total_chances
@@ -69,7 +69,7 @@ def points_needed_chart(outlook: TeamOutlook) -> Chart:
     first = max(hopeful - 3, 0) if hopeful < len(chances) - 3 else 0
     totals, seasons = points.totals[first:].tolist(), points.seasons[first:].tolist()
     chances, colour = chances[first:], zone.colour if zone.wanted else "good"
-    aim = good_end_phrase(zone, places_in(outlook.forecast.season, zone))
+    aim = good_end_phrase(zone, outlook.forecast.season)
     tips = [
         f"{total} points: {format_chance(chance)} chance of {aim}\nFrom {count:,} seasons"
         for total, chance, count in zip(totals, chances, seasons, strict=True)

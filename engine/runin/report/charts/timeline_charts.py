@@ -7,13 +7,17 @@ from math import ceil
 
 from runin.analysis.chance import Chance
 from runin.analysis.timeline import ForecastSummary, RoundEnd, TimelinePoint, comparable_points
-from runin.analysis.zone_targets import aim_phrase, places_in
+from runin.analysis.zone_targets import aim_phrase
 from runin.competition.rules import Zone
 from runin.grammar import date_text, day_and_month
 from runin.report.club_looks import Looks, dashes_for, prose_names
 from runin.report.content import Axis, Chart, Layer, Line
-from runin.report.text import sentences
 from runin.report.text.numbers import format_chance
+from runin.report.text.trend_sentences import (
+    league_trend_sentence,
+    points_trend_sentence,
+    team_trend_sentence,
+)
 
 _MOST_NAMED = 6
 _NOTABLE = 0.05
@@ -34,15 +38,15 @@ def chances_chart(
         format_chance,
         lambda chance: format_chance(chance, 0),
     )
-    aim = aim_phrase(zone, places_in(timeline[-1].outlook.season, zone))
+    aim = aim_phrase(zone, timeline[-1].outlook.season)
     return Chart(
         f"Chance of {aim}, round by round",
         _rounds(timeline),
         Axis(percent=True, limits=(-0.02, 1.03)),
         lines,
-        sentences.league_trend_sentence(timeline, teams, zone)
+        league_trend_sentence(timeline, teams, zone)
         if team is None
-        else sentences.team_trend_sentence(timeline, teams, team, zone),
+        else team_trend_sentence(timeline, teams, team, zone),
     )
 
 
@@ -63,9 +67,7 @@ def projected_points_chart(
         lambda points: f"{points:.0f}",
         band=([low for low, _ in ranges], [high for _, high in ranges]),
     )
-    caption = sentences.points_trend_sentence(
-        timeline, list(prose_names(tuple(looks)).values()), team
-    )
+    caption = points_trend_sentence(timeline, list(prose_names(tuple(looks)).values()), team)
     return Chart(
         "Projected final points, round by round", _rounds(timeline), Axis(), lines, caption
     )

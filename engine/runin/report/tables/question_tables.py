@@ -9,7 +9,7 @@ from runin.analysis.points_needed import PointsLine, points_lines
 from runin.analysis.rivals import chance_above, closest_rival, rivals_of
 from runin.analysis.team_outlook import TeamOutlook
 from runin.analysis.timeline import TimelinePoint, biggest_movers
-from runin.analysis.zone_targets import aim_title, places_in
+from runin.analysis.zone_targets import aim_title
 from runin.competition.rules import Zone
 from runin.competition.season import Season
 from runin.progress import Progress, no_progress
@@ -17,6 +17,7 @@ from runin.report.content import Cell, Column, Table
 from runin.report.projection import group_names, projected_order
 from runin.report.tables.forecast_tables import TEAM, with_groups, without_empty_columns
 from runin.report.text import sentences
+from runin.report.text.trend_sentences import movers_sentence
 from runin.simulation.forecast import Forecast
 
 AFTER_RESULTS = [Column(title, "chance") for title in ("If home win", "If draw", "If away win")]
@@ -43,18 +44,18 @@ def important_games_table(
     ]
     season = forecast.season
     rows = [
-        [*_importance_cells(game), game.team, target_title(game.zone, season)]
+        [*_importance_cells(game), game.team, aim_title(game.zone, season)]
         for game in games
         if game.is_clear
     ]
     columns = [*_MATCH, *AFTER_RESULTS, _SWING, Column("For"), Column("Chance of")]
-    caption = sentences.games_sentence(games, places_in(season, games[0].zone) if games else 0)
+    caption = sentences.games_sentence(games, season)
     return without_empty_columns(Table("Most important games", columns, rows, caption))
 
 
 def points_needed_table(outlook: TeamOutlook) -> Table:
     points, zone = outlook.points, outlook.zone
-    title = target_title(zone, outlook.forecast.season) if zone.wanted else "Safety"
+    title = aim_title(zone, outlook.forecast.season) if zone.wanted else "Safety"
     columns = [
         Column(totals_title(outlook), "integer"),
         Column(title, "chance", colour=zone.colour if zone.wanted else "good"),
@@ -90,7 +91,7 @@ def points_lines_table(forecast: Forecast) -> Table:
         for each in lines
     ]
     ends = dict.fromkeys([*lines[:1], *lines[-1:]])
-    caption = " ".join(sentences.line_sentence(line, places_in(season, line.zone)) for line in ends)
+    caption = " ".join(sentences.line_sentence(line, season) for line in ends)
     columns = [Column("For"), *(Column(title, "integer") for title in titles)]
     return Table("Points it will take", columns, rows, caption)
 
@@ -112,7 +113,7 @@ def certainty_table(forecast: Forecast, proofs: Proofs, progress: Progress = no_
         TEAM,
         Column("Best possible", "integer"),
         Column("Worst possible", "integer"),
-        *(Column(target_title(zone, season)) for zone in forecast.zones),
+        *(Column(aim_title(zone, season)) for zone in forecast.zones),
     ]
     caption = "Proved, not sampled. Own hands: winning every remaining match is enough."
     if rules.assumption:
@@ -156,7 +157,7 @@ def timeline_table(
         Column("Matches played", "integer"),
         *([TEAM] if team is None else []),
         Column("Projected points", "number"),
-        *(Column(target_title(zone, season), "chance", colour=zone.colour) for zone in zones),
+        *(Column(aim_title(zone, season), "chance", colour=zone.colour) for zone in zones),
     ]
     rows: list[list[Cell]] = [
         [
@@ -182,10 +183,10 @@ def movers_table(
         return Table("Biggest movers", columns, [], "There is no earlier round to compare with.")
     moves = biggest_movers(timeline[-2].outlook, timeline[-1].outlook)
     rows: list[list[Cell]] = [
-        [teams[team], target_title(zone, timeline[-1].outlook.season), before, after]
+        [teams[team], aim_title(zone, timeline[-1].outlook.season), before, after]
         for team, zone, before, after in moves[:most]
     ]
-    caption = sentences.movers_sentence(moves, teams, timeline[-2])
+    caption = movers_sentence(moves, teams, timeline[-2])
     return Table("Biggest movers", columns, rows, caption)
 
 
@@ -197,7 +198,7 @@ def importance_record(game: MatchImportance, season: Season) -> dict[str, object
         "meeting": game.match.meeting,
         "date": game.match.date,
         "team": game.team,
-        "chance_of": target_title(game.zone, season),
+        "chance_of": aim_title(game.zone, season),
         "chances": [chance.exported if chance else None for chance in game.chances],
         "standard_errors": game.errors,
         "swing": game.swing.exported,
@@ -216,7 +217,7 @@ def timeline_records(timeline: Sequence[TimelinePoint], team: int) -> list[dict[
             "played": stop.played,
             "points_mean": outlook.mean_points[team],
             "chances": {
-                target_title(z, season): each[team].exported for z, each in outlook.chances.items()
+                aim_title(z, season): each[team].exported for z, each in outlook.chances.items()
             },
         }
         for stop, outlook in timeline
@@ -236,11 +237,7 @@ def line_record(line: PointsLine) -> dict[str, object]:
 
 
 def about(outlook: TeamOutlook) -> str:
-    return f"{outlook.name}, {target_title(outlook.zone, outlook.forecast.season)}"
-
-
-def target_title(zone: Zone, season: Season) -> str:
-    return aim_title(zone, places_in(season, zone))
+    return f"{outlook.name}, {aim_title(outlook.zone, outlook.forecast.season)}"
 
 
 def _importance_cells(game: MatchImportance) -> list[Cell]:

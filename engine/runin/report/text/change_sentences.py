@@ -5,7 +5,7 @@ from runin.analysis.zone_targets import zone_phrase
 from runin.competition.match import Match
 from runin.grammar import dashed
 from runin.report.club_looks import prose_names
-from runin.report.text.sentences import change_clause
+from runin.report.text.trend_sentences import change_clause
 
 CAUSE_TITLES: dict[Cause, str] = {
     "own_results": "Own results",

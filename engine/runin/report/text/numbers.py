@@ -4,6 +4,7 @@ from runin.analysis.chance import CERTAIN, Chance
 from runin.grammar import counted
 
 FAINT = 0.01  # A smaller chance is left out of a picture or a page.
+FINE_SWING = 0.03  # Smaller changes need a decimal place to be seen.
 
 
 def format_chance(chance: Chance | float, digits: int = 1) -> str:

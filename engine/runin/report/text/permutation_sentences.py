@@ -8,7 +8,7 @@ from typing import NamedTuple
 from runin.analysis.clinching.permutations import PLAY_OFF, Permutations
 from runin.analysis.clinching.tie_margins import Margin
 from runin.analysis.clinching.ways import TieBreak, Way
-from runin.analysis.zone_targets import aim_phrase, places_in
+from runin.analysis.zone_targets import aim_phrase
 from runin.competition.match import OUTCOMES, Fixture, Outcome
 from runin.competition.rules import Rules
 from runin.grammar import counted, joined
@@ -63,7 +63,7 @@ def permutation_wording(forecast: Forecast, found: Permutations) -> Wording:
 def aim_verbs(forecast: Forecast, found: Permutations) -> tuple[str, str]:
     """Say what a team does by finishing above the line, and what by finishing below it."""
     place, zone, is_whole = found.line
-    aim, size = aim_phrase(zone, places_in(forecast.season, zone)), forecast.season.place_count
+    aim, size = aim_phrase(zone, forecast.season), forecast.season.place_count
     if not is_whole and zone.wanted:
         return f"finish in the top {place}", f"miss the top {place}"
     if not is_whole or (not zone.wanted and aim.startswith("a place in")):

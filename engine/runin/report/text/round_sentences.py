@@ -5,11 +5,11 @@ from collections import Counter
 from runin.analysis.importance import MatchImportance
 from runin.analysis.round_preview import CheeringGuide, Extreme, RoundMatch, RoundPreview
 from runin.analysis.team_outlook import team_outlook
-from runin.analysis.zone_targets import aim_phrase, aim_title, places_in
+from runin.analysis.zone_targets import aim_phrase, aim_title
 from runin.competition.match import Fixture, Outcome
 from runin.grammar import dashed, day_and_month, joined, possessive
 from runin.report.club_looks import prose_names
-from runin.report.text.numbers import format_chance
+from runin.report.text.numbers import FINE_SWING, format_chance
 from runin.report.text.sentences import (
     cheer_text,
     importance_sentence,
@@ -19,7 +19,6 @@ from runin.report.text.sentences import (
 
 HARDLY_MATTERS = "Hardly matters"
 UNKNOWN_ORDER = "No fixture list says what comes next, so these are matches between close rivals."
-_FINE_SWING = 0.03  # Smaller changes need a decimal place to be seen.
 _LONGEST_ODDS = 10_000
 
 
@@ -53,7 +52,7 @@ def round_sentence(preview: RoundPreview) -> str:
 
 
 def stake_sentence(preview: RoundPreview, game: MatchImportance) -> str:
-    return importance_sentence(game, places_in(preview.forecast.season, game.zone))
+    return importance_sentence(game, preview.forecast.season)
 
 
 def stake_line(preview: RoundPreview, game: MatchImportance | None) -> str:
@@ -61,9 +60,9 @@ def stake_line(preview: RoundPreview, game: MatchImportance | None) -> str:
     if game is None:
         return ""
     known = sorted((chance for chance in game.chances if chance is not None), key=float)
-    low, high = (format_chance(known[end], int(game.swing.value < _FINE_SWING)) for end in (0, -1))
+    low, high = (format_chance(known[end], int(game.swing.value < FINE_SWING)) for end in (0, -1))
     season = preview.forecast.season
-    aim = aim_title(game.zone, places_in(season, game.zone))
+    aim = aim_title(game.zone, season)
     return f"{aim}: {prose_names(season.teams)[game.team]} {low} to {high}"
 
 
@@ -119,7 +118,7 @@ def guide_sentence(guide: CheeringGuide, extremes: tuple[Extreme, ...]) -> str:
 def digits_for(extremes: tuple[Extreme, ...]) -> int:
     """Return the decimal places that tell a team's best round from its worst."""
     ends = [each.chance.value for each in extremes]
-    return int(bool(ends) and max(ends) - min(ends) < _FINE_SWING)
+    return int(bool(ends) and max(ends) - min(ends) < FINE_SWING)
 
 
 def extreme_sentence(guide: CheeringGuide, extreme: Extreme) -> str:
@@ -152,4 +151,4 @@ def result_phrase(guide: CheeringGuide, fixture: Fixture, outcome: Outcome) -> s
 
 
 def _aim(guide: CheeringGuide) -> str:
-    return aim_phrase(guide.zone, places_in(guide.preview.forecast.season, guide.zone))
+    return aim_phrase(guide.zone, guide.preview.forecast.season)

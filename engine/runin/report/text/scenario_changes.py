@@ -3,7 +3,7 @@
 import numpy as np
 
 from runin.analysis.clinching.proofs import Proofs
-from runin.analysis.zone_targets import aim_phrase, places_in, proved_chances
+from runin.analysis.zone_targets import aim_phrase, proved_chances
 from runin.report.text.numbers import format_chance
 from runin.simulation.forecast import Forecast
 
@@ -30,7 +30,7 @@ def change_sentence(
         return f"{cause} move no team’s chances by as much as half a point."
     zone, mover = divmod(int(moves.argmax()), len(teams))
     old, new = before[zone][mover], after[zone][mover]
-    aim = aim_phrase(zones[zone], places_in(forecast.season, zones[zone]))
+    aim = aim_phrase(zones[zone], forecast.season)
     why = "with the live scores" if is_live else "in this scenario"
     verb = "rises" if new.value > old.value else "falls"
     return (

@@ -1,25 +1,20 @@
-"""Writes each finding as a short plain sentence that could be quoted."""
+"""Writes the findings about one team or one match as plain sentences that could be quoted."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from runin.analysis.chance import Chance
 from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.importance import MatchImportance
 from runin.analysis.points_needed import PointsLine
 from runin.analysis.rivals import chance_above, comparison_of
 from runin.analysis.team_outlook import TeamOutlook
-from runin.analysis.timeline import ForecastSummary, Move, TimelinePoint, comparable_points
-from runin.analysis.zone_targets import aim_phrase, good_end_phrase, places_in, zone_phrase
-from runin.competition.rules import Zone
+from runin.analysis.zone_targets import aim_phrase, good_end_phrase, zone_phrase
 from runin.competition.season import Season
 from runin.grammar import listed, ordinal, possessive
 from runin.report.club_looks import prose_names
-from runin.report.text.numbers import format_chance, points_text
+from runin.report.text.numbers import FINE_SWING, format_chance, points_text
 from runin.simulation.forecast import Forecast
 
-_FINE_SWING = 0.03  # Smaller changes need a decimal place to be seen.
 _LEAP = 0.15
-_LEADERS = 3
 _DOING_BETTER = {
     "table": ("finish above", "finishing above"),
     "knockout": ("go further than", "going further than"),
@@ -29,7 +24,7 @@ _DOING_BETTER = {
 
 def outlook_sentence(outlook: TeamOutlook) -> str:
     zone, season = outlook.zone, outlook.forecast.season
-    name, aim = prose_names(season.teams)[outlook.name], _aim(zone, season)
+    name, aim = prose_names(season.teams)[outlook.name], aim_phrase(zone, season)
     if outlook.prospect == "secured" and zone.round is not None and aim == "the title":
         return f"{name} have won the title."
     if outlook.prospect == "secured":
@@ -79,7 +74,7 @@ def points_sentence(forecast: Forecast, team: int) -> str:
 def needed_sentence(outlook: TeamOutlook) -> str:
     season, rules = outlook.forecast.season, outlook.forecast.setup.rules
     name = prose_names(season.teams)[outlook.name]
-    aim = good_end_phrase(outlook.zone, places_in(season, outlook.zone))
+    aim = good_end_phrase(outlook.zone, season)
     left = season.without_knockouts.remaining
     if not rules.has_table or (season.ties and not left):
         return f"{name} have no {'more ' * rules.has_table}points to play for."
@@ -112,9 +107,9 @@ def needed_sentence(outlook: TeamOutlook) -> str:
     return f"No total that {name} are likely to get gives an even chance of {aim}."
 
 
-def importance_sentence(game: MatchImportance, place_count: int) -> str:
+def importance_sentence(game: MatchImportance, season: Season) -> str:
     """State the team's chance after each result of the match."""
-    match, digits = game.match, int(game.swing.value < _FINE_SWING)
+    match, digits = game.match, int(game.swing.value < FINE_SWING)
     names = _names_in(game)
     home, away = (f"if {'they' if t == game.team else names[t]} win" for t in match.fixture[:2])
     parts = [
@@ -123,7 +118,7 @@ def importance_sentence(game: MatchImportance, place_count: int) -> str:
         if chance is not None
     ]
     parts = parts[::-1] if match.away == game.team else parts
-    aim = aim_phrase(game.zone, place_count)
+    aim = aim_phrase(game.zone, season)
     return f"{possessive(names[game.team])} chance of {aim} is {listed(parts)}."
 
 
@@ -135,19 +130,19 @@ def _names_in(game: MatchImportance) -> Mapping[str, str]:
     return prose_names(tuple(sorted({game.team, *game.match.pair})))
 
 
-def games_sentence(games: Sequence[MatchImportance], place_count: int) -> str:
+def games_sentence(games: Sequence[MatchImportance], season: Season) -> str:
     """Describe the first match of a ranked list from `big_games` or `important_games`."""
     if not games:
         return "No listed match is left to be decided."
     if not games[0].is_clear:
         return "No single match moves the chances by more than sampling noise."
-    return f"{match_name(games[0])} matters most. {importance_sentence(games[0], place_count)}"
+    return f"{match_name(games[0])} matters most. {importance_sentence(games[0], season)}"
 
 
 def big_games_sentence(outlook: TeamOutlook) -> str:
     if outlook.games and outlook.prospect in ("secured", "lost"):
         return f"No result can change this for {outlook.name}."
-    return games_sentence(outlook.games, places_in(outlook.forecast.season, outlook.zone))
+    return games_sentence(outlook.games, outlook.forecast.season)
 
 
 def cheer_text(game: MatchImportance) -> str:
@@ -158,8 +153,8 @@ def cheer_text(game: MatchImportance) -> str:
     return "A draw" if game.cheer_for == ("draw",) else text
 
 
-def line_sentence(line: PointsLine, place_count: int) -> str:
-    aim = zone_phrase(line.zone) if line.zone.wanted else good_end_phrase(line.zone, place_count)
+def line_sentence(line: PointsLine, season: Season) -> str:
+    aim = zone_phrase(line.zone) if line.zone.wanted else good_end_phrase(line.zone, season)
     spread = f" (80% of seasons: {line.low} to {line.high})" if line.low < line.high else ""
     points = points_text(line.points) + " at the split" * line.at_split
     points += f" in {line.group}" * bool(line.group)
@@ -180,112 +175,8 @@ def head_to_head_sentence(forecast: Forecast, proofs: Proofs | None, team: int, 
     return f"{possessive(name)} chance of {doing} {other} is {format_chance(chance)}."
 
 
-def movers_sentence(moves: Sequence[Move], teams: Sequence[str], since: TimelinePoint) -> str:
-    when = _since(since)
-    if not moves:
-        return f"No chance has clearly moved since {when}."
-    team, zone, before, after = moves[0]
-    name = prose_names(tuple(teams))[teams[team]]
-    return f"Since {when}, {change_clause(name, _aim(zone, since.outlook.season), before, after)}."
-
-
-def team_trend_sentence(
-    timeline: Sequence[TimelinePoint], teams: Sequence[str], team: int, zone: Zone
-) -> str:
-    """Describe how one team's chance of a zone has moved this season."""
-    compared, aim = comparable_points(timeline), _aim(zone, timeline[-1].outlook.season)
-    chances = [point.outlook.chances[zone][team] for point in compared]
-    first, last = compared[0].stop, chances[-1]
-    if len(compared) == 1:
-        return f"{possessive(teams[team])} chance of {aim} is {format_chance(last)}."
-    when = f"since {first.phrase}" if first.number else "this season"
-    story = f"{change_clause(teams[team], aim, chances[0], last)} {when}"
-    start, end = chances[0].value, last.value
-    if abs(end - start) < _FINE_SWING / 2 < min(end, 1 - end):
-        then = f"in {first.phrase}" if first.number else "at the start"
-        story = (
-            f"{possessive(teams[team])} chance of {aim} is {format_chance(last, 0)}, much as {then}"
-        )
-    if last.proved:
-        settled = next(point for point in timeline if point.outlook.chances[zone][team].proved)
-        return f"{story}, and was settled by {settled.stop.phrase}."
-    peak = max(range(len(chances)), key=lambda index: chances[index].value)
-    if chances[peak].value > max(start, end) + _FINE_SWING:
-        top, when = format_chance(chances[peak], 0), compared[peak].stop.phrase
-        return f"{story}, after a peak of {top} in {when}."
-    return f"{story}."
-
-
-def league_trend_sentence(
-    timeline: Sequence[TimelinePoint], teams: Sequence[str], zone: Zone
-) -> str:
-    """Describe how the whole league's chances of a zone have moved this season."""
-    return _league_trend(
-        timeline,
-        teams,
-        f"the chance of {_aim(zone, timeline[-1].outlook.season)}",
-        lambda outlook: outlook.chances[zone],
-        lambda chance: format_chance(chance, 0),
-        _FINE_SWING,
-    )
-
-
-def points_trend_sentence(
-    timeline: Sequence[TimelinePoint], teams: Sequence[str], team: int | None
-) -> str:
-    """Describe how projected points have moved, for one team or, with None, the whole league."""
-    if team is None:
-        return _league_trend(
-            timeline,
-            teams,
-            "the projected total of points",
-            lambda outlook: outlook.mean_points.tolist(),
-            "{:.0f}".format,
-            1,
-        )
-    compared = comparable_points(timeline)
-    then, now = (f"{compared[end].outlook.mean_points[team]:.0f}" for end in (0, -1))
-    if len(compared) == 1:
-        return f"{teams[team]} are heading for {now} points."
-    when = f"after {compared[0].stop.phrase}" if compared[0].stop.number else "at the start"
-    return (
-        f"{teams[team]} were heading for {then} points {when}, and for {now} at the latest count."
-    )
-
-
-def _league_trend(
-    timeline: Sequence[TimelinePoint],
-    teams: Sequence[str],
-    figure: str,
-    values: Callable[[ForecastSummary], Sequence[Chance | float]],
-    written: Callable[[Chance | float], str],
-    least_move: float,
-) -> str:
-    """Describe a figure's biggest rise and fall or, if it has barely moved, name its leaders."""
-    compared, everyone = comparable_points(timeline), range(len(teams))
-    then, now = (values(compared[end].outlook) for end in (0, -1))
-    gains = [float(new) - float(old) for old, new in zip(then, now, strict=True)]
-    by_gain = sorted(everyone, key=gains.__getitem__)
-    moves = [
-        f"{verb} most for {teams[team]} ({written(then[team])} to {written(now[team])})"
-        for verb, team in (("risen", by_gain[-1]), ("fallen", by_gain[0]))
-        if gains[team] * (1 if verb == "risen" else -1) >= least_move
-    ]
-    if moves:
-        return f"Since {_since(compared[0])}, {figure} has {listed(moves)}."
-    if compared[-1].outlook.is_level:
-        return "Every team starts level: nothing is known of them yet."
-    leaders = sorted(everyone, key=lambda team: -float(now[team]))[:_LEADERS]
-    names = [f"{teams[team]} ({written(now[team])})" for team in leaders if float(now[team])]
-    return f"{figure[0].upper()}{figure[1:]} is highest for {listed(names or ['nobody'])}."
-
-
 def _name(forecast: Forecast, team: int) -> str:
     return prose_names(forecast.teams)[forecast.teams[team]]
-
-
-def _since(point: TimelinePoint) -> str:
-    return point.stop.phrase if point.stop.number else "the season began"
 
 
 def _level_text(level: float, chance: float) -> str:
@@ -293,15 +184,3 @@ def _level_text(level: float, chance: float) -> str:
     if chance > level + _LEAP:
         return f"a chance of {format_chance(chance, 0)}"
     return "an even chance" if level == 0.5 else f"{level:.0%}"
-
-
-def _aim(zone: Zone, season: Season) -> str:
-    return aim_phrase(zone, places_in(season, zone))
-
-
-def change_clause(name: str, aim: str, before: Chance, after: Chance) -> str:
-    gain = after.value - before.value
-    old, new = (format_chance(each, int(abs(gain) < _FINE_SWING)) for each in (before, after))
-    verb = "risen" if gain > 0 else "fallen"
-    change = f"stayed at {new}" if old == new else f"{verb} from {old} to {new}"
-    return f"{possessive(name)} chance of {aim} has {change}"

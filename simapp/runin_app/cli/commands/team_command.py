@@ -7,7 +7,7 @@ from runin.analysis.rivals import chance_above, closest_rival, rivals_of
 from runin.analysis.round_chances import featured_knockout, likely_route, main_knockout
 from runin.analysis.team_outlook import TeamOutlook, team_outlook
 from runin.analysis.timeline import TimelinePoint, timeline_so_far
-from runin.analysis.zone_targets import find_zone, title_zone
+from runin.analysis.zone_targets import aim_title, find_zone, title_zone
 from runin.competition.zones import zones_for
 from runin.errors import InputError
 from runin.report.content import Column, Table
@@ -17,6 +17,7 @@ from runin.report.round_report import RoundReport
 from runin.report.tables import knockout_tables
 from runin.report.tables import question_tables as tables
 from runin.report.text import sentences
+from runin.report.text.trend_sentences import team_trend_sentence
 from runin_app.cli import option_values
 from runin_app.cli.commands.forecast_command import forecast_with_progress
 from runin_app.cli.export_options import add_export_options, check_out, export_forecast
@@ -120,7 +121,7 @@ def _print(outlook: TeamOutlook, rival: int, timeline: list[TimelinePoint], game
         if table.rows:
             print_table(table)
     if timeline:
-        print(sentences.team_trend_sentence(timeline, forecast.teams, team, outlook.zone))
+        print(team_trend_sentence(timeline, forecast.teams, team, outlook.zone))
 
 
 def _in_doubt(table: Table, outlook: TeamOutlook) -> Table:
@@ -140,7 +141,7 @@ def _record(outlook: TeamOutlook, rival: int, timeline: list[TimelinePoint]) -> 
         "team": outlook.name,
         "group": group_names(season).get(outlook.name),
         "zone": outlook.zone.name,
-        "chance_of": tables.target_title(outlook.zone, season),
+        "chance_of": aim_title(outlook.zone, season),
         "chance": outlook.chance.exported,
         "status": outlook.prospect,
         "best_possible": proofs.best[team],

@@ -55,7 +55,6 @@ def _importance(
     forecast: Forecast, proofs: "Proofs | None", progress: Progress
 ) -> dict[Fixture, tuple[float, str]]:
     from runin.analysis.importance import important_games, with_proofs
-    from runin.analysis.zone_targets import places_in
     from runin.report.text.sentences import importance_sentence
 
     clear = (game for game in important_games(forecast, progress) if game.is_clear)
@@ -64,7 +63,7 @@ def _importance(
     return {
         game.match.fixture: (
             game.weight / most,
-            importance_sentence(game, places_in(forecast.season, game.zone)),
+            importance_sentence(game, forecast.season),
         )
         for game in games
     }

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from runin.analysis.clinching.permutations import Permutations
 from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.round_preview import RoundPreview
+from runin.analysis.zone_targets import aim_title
 from runin.competition.match import Fixture, Outcome
 from runin.report.club_looks import prose_names
 from runin.report.round_report import RoundReport
-from runin.report.tables.question_tables import target_title
 from runin.report.text import round_sentences as words
 from runin.report.text.headline import headline
 from runin.report.text.numbers import format_chance
@@ -62,7 +62,7 @@ def sections_of(report: RoundReport) -> list[Section]:
             sections.append(Section(title, said, "\n".join(map(str, said))))
 
     add_races(f"What {prose_names(forecast.teams)[guide.team]} need", own)
-    aim = target_title(guide.zone, forecast.season)
+    aim = aim_title(guide.zone, forecast.season)
     kinds = ("Best results", "good"), ("Worst results", "bad")
     for (title, tone), extreme in zip(kinds, report.extremes, strict=False):
         results = tuple(words.result_phrase(guide, *each) for each in extreme.results.items())

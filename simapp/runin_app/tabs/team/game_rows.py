@@ -9,7 +9,7 @@ from runin.analysis.chance import Chance
 from runin.analysis.match_preview import fixture_chances
 from runin.analysis.round_preview import round_of
 from runin.analysis.team_outlook import TeamOutlook
-from runin.analysis.zone_targets import aim_phrase, places_in
+from runin.analysis.zone_targets import aim_phrase
 from runin.competition.match import Fixture, Match, Outcome
 from runin.grammar import day_and_month
 from runin.project.what_ifs import outcome_of_pin
@@ -53,7 +53,7 @@ class Listing(NamedTuple):
 def listings(outlook: TeamOutlook) -> tuple[Listing, ...]:
     """Return three lists: the big games, those between other teams, and the team's fixtures."""
     others = replace(outlook, games=[s for s in outlook.games if outlook.name not in s.match.pair])
-    aim = aim_phrase(outlook.zone, places_in(outlook.forecast.season, outlook.zone))
+    aim = aim_phrase(outlook.zone, outlook.forecast.season)
     key = f"Click to pick a result; cheer for green. Figures: the chance of {aim} after each."
     own = Listing(
         _fixtures_sentence(outlook),
@@ -81,17 +81,17 @@ def _finding(outlook: TeamOutlook, near: Collection[Fixture]) -> str:
     first = next((game for game in outlook.big_games if game.match.fixture in near), None)
     if first is None or first is (biggest := outlook.big_games[0]):
         return big_games_sentence(outlook)
-    size, date = places_in(outlook.forecast.season, outlook.zone), biggest.match.date
+    date = biggest.match.date
     when = f" on {day_and_month(date)}" if date else ""
     return (
-        f"Of the next matches, {games_sentence([first], size)} "
+        f"Of the next matches, {games_sentence([first], outlook.forecast.season)} "
         f"The biggest game of all is {match_name(biggest)}{when}."
     )
 
 
 def _big_game_lines(outlook: TeamOutlook, near: Collection[Fixture]) -> list[Game]:
     """List the latest pins, the next round's big games, the later ones, and the team's others."""
-    forecast, size = outlook.forecast, places_in(outlook.forecast.season, outlook.zone)
+    forecast = outlook.forecast
     matches = forecast.season.by_fixture()
     pinned = [
         Game(matches[fixture], (None,) * 3, f"{fixture} is picked. Click to undo.", pinned=outcome)
@@ -102,7 +102,7 @@ def _big_game_lines(outlook: TeamOutlook, near: Collection[Fixture]) -> list[Gam
         Game(
             game.match,
             game.chances,
-            f"{game.match.fixture}\n{importance_sentence(game, size)}\n"
+            f"{game.match.fixture}\n{importance_sentence(game, forecast.season)}\n"
             f"Cheer for: {cheer_text(game)}",
             game.cheer_for,
             game.swing.value,

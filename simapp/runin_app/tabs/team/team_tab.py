@@ -15,7 +15,6 @@ from runin.analysis.points_needed import points_lines
 from runin.analysis.rivals import closest_rival
 from runin.analysis.round_chances import main_knockout
 from runin.analysis.team_outlook import TeamOutlook, team_outlook
-from runin.analysis.zone_targets import places_in
 from runin.competition.match import Fixture, Outcome
 from runin.competition.rules import Zone
 from runin.grammar import ordinal
@@ -266,7 +265,7 @@ def _table_charts(outlook: TeamOutlook) -> tuple[Chart, ...]:
     if not season.is_table_over:
         group = season.group_of(outlook.name)
         league = [
-            sentences.line_sentence(line, places_in(season, zone))
+            sentences.line_sentence(line, season)
             for line in points_lines(forecast, zone)
             if not (line.group and group) or line.group == group.name
         ]
