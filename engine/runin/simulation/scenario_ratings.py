@@ -18,7 +18,7 @@ from runin.simulation.setup import Setup
 from runin.standings.scenario_season import season_under
 
 _QUADRATURE_POINTS = 9
-_cached_fit = lru_cache(maxsize=8)(fit)
+_cached_fit = lru_cache(maxsize=64)(fit)  # Enough for a timeline, which a pin plays again.
 
 
 def held_ratings(setup: Setup) -> Fit:

@@ -48,7 +48,7 @@ def whole_schedule(season: Season, rules: Rules) -> Schedule:
     return Schedule(season, (*set_aside_notes(surplus, rules), *notes), remedies)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)  # Enough for a timeline, which a pin plays again.
 def season_at(season: Season, rules: Rules, cut: Cutoff = LATEST) -> Season:
     """Return the schedule as known at the cut-off, with later groups and pairings hidden."""
     whole = whole_schedule(season, rules).season

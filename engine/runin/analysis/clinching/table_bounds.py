@@ -230,9 +230,11 @@ class TableBounds:
         """Return 1 for each rival surely beaten in a tie on `total`, -1 if surely not, or 0."""
         level, rest = np.divmod(total * self._divisor, self._divisor[team])
         may_tie = self._rivals(team) & (rest == 0) & (self.least <= level) & (level <= self.most)
-        won = np.zeros(len(level), np.int64)
+        won, alone = np.zeros(len(level), np.int64), may_tie.sum() == 1
+        if "goal_difference" in self._table.tiebreakers[:1] and self._unplayed[team].any():
+            return won  # The usual case: its own matches can still turn any tie.
         for rival in np.flatnonzero(may_tie & self.is_exact).tolist():
-            won[rival] = np.sign(self._tie_break(team, rival, level, alone=may_tie.sum() == 1))
+            won[rival] = np.sign(self._tie_break(team, rival, level, alone))
         return won
 
     def _tie_break(self, team: int, rival: int, level: Int64Array, alone: bool) -> int:
