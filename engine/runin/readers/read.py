@@ -42,17 +42,9 @@ from runin.readers.values.stage_labels import closes_year
 PASTED = "The pasted text"
 
 
-def read_sources(
-    paths: Sequence[Path], options: ReadOptions, progress: Progress = no_progress, ask: bool = True
-) -> Reading:
+def read_sources(paths: Sequence[Path], options: ReadOptions, ask: bool = True) -> Reading:
     """Unless `ask` is off, two names that seem to halve one club's season are a question."""
-    return read_files(files_at(paths, options), options, progress, ask)
-
-
-def read_text(
-    text: str, options: ReadOptions, progress: Progress = no_progress, ask: bool = True
-) -> Reading:
-    return read_files([pasted(text)], options, progress, ask)
+    return read_files(files_at(paths, options), options, no_progress, ask)
 
 
 def files_at(paths: Sequence[Path], options: ReadOptions) -> list[File]:

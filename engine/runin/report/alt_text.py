@@ -99,7 +99,7 @@ def _panel(panel: cards.Panel) -> Iterator[str]:
             yield from (_row(titles, map(_entry, row)) for row in panel.rows)
         case cards.KeyFigures():
             yield from (f"{each.label}: {each.text}" for each in panel.figures)
-        case cards.Uprights():
+        case cards.ColumnChart():
             bars = zip_longest(panel.labels, [bar.text for bar in panel.bars], panel.notes)
             texts = (
                 " ".join([label, text, f"({note})" * bool(note)])

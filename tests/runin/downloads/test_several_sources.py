@@ -23,7 +23,6 @@ from runin.progress import no_progress
 from runin.project.from_download import refreshed
 from runin.project.missing_evidence import downloaded, most_helpful, with_missing
 from runin.project.results import with_result
-from runin.readers.read import read_text
 from runin.readers.read_options import ReadOptions
 from runin_app.cli import main
 from tests.openfootball import (
@@ -34,6 +33,7 @@ from tests.openfootball import (
     season_text,
     serving,
 )
+from tests.runin.readers.leagues import read_text
 
 GERMANY = find_competition("de.1")
 WINTER = dt.date(2026, 1, 10)

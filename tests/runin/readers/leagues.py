@@ -5,7 +5,8 @@ import random
 
 from runin.competition.match import Match
 from runin.competition.schedule import round_robin
-from runin.readers.read import read_sources
+from runin.progress import no_progress
+from runin.readers.read import pasted, read_files, read_sources
 from runin.readers.read_options import ReadOptions
 
 TEAMS = ("Ashby", "Brill Town", "Corfe", "Dünlow", "Eyam", "Frome")
@@ -46,3 +47,8 @@ def facts(matches, dated=True):
 
 def noted(reading, *words):
     return any(all(word in note for word in words) for note in reading.report.notes)
+
+
+def read_text(text, options):
+    """Read text as the window does when it is pasted."""
+    return read_files([pasted(text)], options, no_progress, ask=True)

@@ -12,9 +12,9 @@ import pytest
 from runin.errors import InputError
 from runin.readers.formats import grid
 from runin.readers.questions import ChoiceQuestion, ColumnsQuestion
-from runin.readers.read import read_sources, read_text
+from runin.readers.read import read_sources
 from runin.readers.read_options import Column, ReadOptions
-from tests.runin.readers.leagues import TEAMS, facts, invented, lines, noted, read
+from tests.runin.readers.leagues import TEAMS, facts, invented, lines, noted, read, read_text
 
 SEASON = invented()
 UNFINISHED = invented(played=18)

@@ -1,9 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from runin.readers.read import read_text
 from runin.readers.read_options import ReadOptions
-from tests.runin.readers.leagues import TEAMS, facts, invented, lines, noted, read
+from tests.runin.readers.leagues import TEAMS, facts, invented, lines, noted, read, read_text
 
 
 def first_match(headings, cells):

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runin.errors import InputError
-from runin.readers.read import read_text
 from runin.readers.read_options import ReadOptions
 from runin.readers.values.dates import serial_date, written_date
 from runin.readers.values.scores import parse_goals, parse_score
+from tests.runin.readers.leagues import read_text
 
 goals = st.integers(0, 99)
 spaces = st.sampled_from(["", " ", "\xa0"])

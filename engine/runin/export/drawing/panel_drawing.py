@@ -4,7 +4,7 @@ from math import ceil
 
 from runin.export.drawing.card_page import LEADING, SMALLEST_TEXT, CardPage, fitted
 from runin.export.drawing.listing_drawing import draw_listing, draw_name
-from runin.report.cards.card_content import Bracket, KeyFigures, Listing, Panel, Uprights
+from runin.report.cards.card_content import Bracket, ColumnChart, KeyFigures, Listing, Panel
 from runin.report.charts import axes
 from runin.report.charts.chart_style import end_labelled
 from runin.report.charts.label_placement import Box, Pair, spread
@@ -20,8 +20,8 @@ def draw_panel(page: CardPage, panel: Panel, box: Box) -> None:
             draw_listing(page, panel, box)
         case KeyFigures():
             _draw_key_figures(page, panel, box)
-        case Uprights():
-            _draw_uprights(page, panel, box)
+        case ColumnChart():
+            _draw_column_chart(page, panel, box)
         case Bracket():
             _draw_bracket(page, panel, box)
         case Chart():
@@ -51,7 +51,7 @@ def _draw_key_figures(page: CardPage, panel: KeyFigures, box: Box) -> None:
         )
 
 
-def _draw_uprights(page: CardPage, panel: Uprights, box: Box) -> None:
+def _draw_column_chart(page: CardPage, panel: ColumnChart, box: Box) -> None:
     step, small = (box.right - box.left) / len(panel.bars), page.style(_LABEL, "muted")
     if panel.title:
         page.write_in(box._replace(bottom=box.top + _LABEL_ROW - 2), panel.title, small)

@@ -76,7 +76,7 @@ class KeyFigures:
 
 
 @dataclass(frozen=True)
-class Uprights:
+class ColumnChart:
     """Upright bars, each over a label and perhaps a note."""
 
     title: str
@@ -103,7 +103,7 @@ class Bracket:
     winner: KeyFigure
 
 
-Panel = Listing | KeyFigures | Uprights | Bracket | Chart
+Panel = Listing | KeyFigures | ColumnChart | Bracket | Chart
 
 
 class Story(NamedTuple):

@@ -10,6 +10,7 @@ from runin.errors import InputError
 from runin.grammar import listed
 from runin.report.cards.card_content import (
     Bar,
+    ColumnChart,
     Entry,
     Field,
     Listing,
@@ -17,14 +18,13 @@ from runin.report.cards.card_content import (
     Shade,
     Story,
     Tag,
-    Uprights,
 )
 from runin.report.cards.card_headlines import goal, race_headline
 from runin.report.cards.subject import Subject
 from runin.report.projection import ProjectedRow, projected_rows
 from runin.report.text.numbers import FAINT, format_chance, points_text, signed, tick_or_chance
 
-_CONTENDER, _MOST_UPRIGHTS = 0.25, 4
+_CONTENDER, _MOST_IN_A_COLUMN_CHART = 0.25, 4
 _TEAM = Field(align="left")
 
 Columns = Mapping[str, Callable[[ProjectedRow], Entry]]
@@ -69,10 +69,10 @@ def race_story(subject: Subject) -> Story:
         ]
         for team in teams
     ]
-    panel: Listing | Uprights = Listing([_TEAM, *map(Field, columns), Field()], entries)
-    if len(teams) <= _MOST_UPRIGHTS and not (subject.is_wide or subject.spec.columns):
+    panel: Listing | ColumnChart = Listing([_TEAM, *map(Field, columns), Field()], entries)
+    if len(teams) <= _MOST_IN_A_COLUMN_CHART and not (subject.is_wide or subject.spec.columns):
         notes = [_points_note(rows[team]) * ("Projected" in columns) for team in teams]
-        panel = Uprights("", list(bars.values()), list(map(subject.short, teams)), notes)
+        panel = ColumnChart("", list(bars.values()), list(map(subject.short, teams)), notes)
     shown = subject.showing(teams, zone, list(columns))
     return Story(race_headline(subject, zone), subtitle, [[panel]], shown)
 

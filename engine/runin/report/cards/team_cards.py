@@ -98,7 +98,7 @@ def _neighbours(subject: Subject, team: str) -> Listing:
     return Listing([Field(align="right"), Field(align="left"), Field("Points", "left")], rows)
 
 
-def _places(chances: Sequence[Chance], colour: str) -> cards.Uprights:
+def _places(chances: Sequence[Chance], colour: str) -> cards.ColumnChart:
     """Keep the run of places that the team has a real chance of, and a few around them."""
     likely = sorted(range(len(chances)), key=lambda place: -chances[place].value)[:_MOST_PLACES]
     likely = [place for place in likely if chances[place].value >= _FAINT] or likely
@@ -113,7 +113,7 @@ def _places(chances: Sequence[Chance], colour: str) -> cards.Uprights:
         for chance in shown
     ]
     places = [ordinal(start + number + 1) for number in range(len(shown))]
-    return cards.Uprights("Chance of each final place", bars, places)
+    return cards.ColumnChart("Chance of each final place", bars, places)
 
 
 def _points_figure(subject: Subject, team: str) -> KeyFigure:
