@@ -8,11 +8,16 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+import runin
 from runin.competition.cutoff import Cutoff
 from runin.competition.season import season_of
+from runin.export.image import card_bytes
+from runin.progress import no_progress
 from runin.project.from_sources import DEMO, open_sources
 from runin.project.what_ifs import with_advance, with_pin
 from runin_app import theme
+from runin_app.dialogs.export.share_dialog import ShareDialog
+from runin_app.dialogs.export.snapshot import Snapshot
 from runin_app.shell.window import MainWindow
 from runin_app.state.document import Document
 from runin_app.state.jobs import Job
@@ -20,6 +25,7 @@ from tests.runin_app.tabs.tournaments import tournament
 
 IMAGES = Path(__file__).parent / "images"
 SIZE, SCALE = (1366, 704), "2"
+CARD_PIXELS = 1000
 QUIET_MS = 600  # Longer than any pause between one background job and the next.
 
 
@@ -56,7 +62,25 @@ def take_tournament(window: MainWindow) -> None:
     take(window, "Season", "bracket")
 
 
+def take_cards() -> None:
+    forecast = runin.forecast(DEMO)
+    for name, card in (
+        ("card-race", forecast.card("race", zone="Relegation")),
+        ("card-timeline", forecast.card("timeline", dark=True)),
+    ):
+        (IMAGES / f"{name}.png").write_bytes(card_bytes(card.content, pixels=CARD_PIXELS))
+
+
+def take_share_dialog(window: MainWindow) -> None:
+    dialog = ShareDialog(window, Snapshot(window.document).subject(no_progress))
+    dialog.show()
+    wait_until_idle(window)
+    dialog.grab().save(str(IMAGES / "share.png"))
+    dialog.reject()
+
+
 def main() -> None:
+    take_cards()
     theme.apply("light")
     document = Document(open_sources([DEMO]))
     window = MainWindow(document)
@@ -68,6 +92,7 @@ def main() -> None:
     theme.apply("dark")
     take(window, "Season", "season-dark")
     theme.apply("light")
+    take_share_dialog(window)
     first, second, third = document.project.season.remaining[:3]
     for match, pin in ((first, (0, 2)), (second, "home"), (third, "draw")):
         document.edit("Pin", with_pin(document.project, match.fixture, pin))

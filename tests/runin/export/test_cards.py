@@ -281,3 +281,8 @@ def test_a_team_can_be_chosen_by_the_name_that_a_card_prints():
     assert set(card.story.chosen.teams) == set(teams[1:3])
     with pytest.raises(InputError, match="There is no team"):
         forecast.card("team", team="Nacional")
+
+
+def test_the_race_over_time_dates_its_end():
+    last = demo().simulation.season.results[-1].date
+    assert f"{last.day} {last:%b}" in words(demo().card("timeline").content)

@@ -61,10 +61,15 @@ def named_ticks(
     ticks = sorted(tick for tick in axis_of(chart, direction).ticks or () if low <= tick[0] <= high)
     places = np.array([value for value, _ in ticks]) * length / (high - low)
     sizes = [text_width(t) + _LABEL_GAP if direction == "x" else _LABEL_HEIGHT for _, t in ticks]
+    # Lines that are labelled at their ends keep the tick that dates those labels.
+    keeps_last = direction == "x" and any(
+        isinstance(layer, Line) and layer.end_label for layer in chart.layers
+    )
     for stride in range(1, len(ticks)):
-        kept = np.array(sizes[::stride])
-        if np.all(np.diff(places[::stride]) >= (kept[1:] + kept[:-1]) / 2):
-            return ticks[::stride]
+        every = slice((len(ticks) - 1) % stride * keeps_last, None, stride)
+        kept = np.array(sizes[every])
+        if np.all(np.diff(places[every]) >= (kept[1:] + kept[:-1]) / 2):
+            return ticks[every]
     return ticks[:1]
 
 
