@@ -37,8 +37,7 @@ COMMANDS = {
 }
 BAD_INPUT, INTERRUPTED = 2, 130
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL if sys.platform == "win32" else errno.EPIPE)
-_OUTPUT_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF, *_CLOSED_PIPE)
+_OUTPUT_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 _FILE_LISTS = ("sources", "projects", "evidence")  # The arguments that may hold wildcards.
 
 
@@ -56,11 +55,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:
+        if _is_pipe_closed(error):  # The reader has all that it wants, as with `| head`.
+            _abandon(sys.stdout)
+            return 0
         # Named files report their own faults, so this is a standard stream's.
         if isinstance(error, OSError) and error.errno in _OUTPUT_FAULTS and not error.filename:
             _abandon(sys.stdout)
-            if error.errno in _CLOSED_PIPE:  # The reader has all that it wants, as with `| head`.
-                return 0
             _refuse(f"Cannot write the output: {error.strerror}.")
             return BAD_INPUT
         if sys.stderr is None:
@@ -110,6 +110,16 @@ def _prepare_streams() -> None:
     if sys.stdout and sys.stdout.isatty():  # A terminal may reorder right-to-left names.
         write = sys.stdout.write
         vars(sys.stdout)["write"] = lambda text: write(isolate_names(text))
+
+
+def _is_pipe_closed(error: Exception) -> bool:
+    """Windows gives a closed pipe the number of many other errors, so the pipe is tried again."""
+    if isinstance(error, OSError) and error.errno == errno.EINVAL:
+        try:
+            print(flush=True)
+        except OSError:
+            return True
+    return isinstance(error, BrokenPipeError)
 
 
 def _abandon(stream: TextIO) -> None:

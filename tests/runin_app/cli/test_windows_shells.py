@@ -1,5 +1,6 @@
 """What Windows leaves to the program: wildcards, the encoding of pipes, and having no console."""
 
+import errno
 import io
 import shutil
 import sys
@@ -66,3 +67,12 @@ def test_without_a_console_commands_write_their_files_and_a_log(monkeypatch):
     assert list(Path("lig exports").glob("*table.csv"))
     status, log = run("table", "gone.csv")  # A message box would hold up a scheduled task.
     assert status == 2 and "gone.csv" in log
+
+
+def test_an_error_with_the_number_of_a_closed_pipe_is_not_hidden(monkeypatch):
+    def fail(_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr("runin_app.cli.commands.table_command.run", fail)
+    with pytest.raises(OSError, match="Invalid argument"):
+        main(["table", "demo"])
