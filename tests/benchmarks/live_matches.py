@@ -1,4 +1,4 @@
-"""Measures live scores for docs/what-ifs.md: python -m tests.benchmarks.live_matches DATA"""
+"""Measures live scores for docs/accuracy.md: python -m tests.benchmarks.live_matches DATA"""
 
 import argparse
 import json

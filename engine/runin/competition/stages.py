@@ -1,4 +1,4 @@
-"""The stages of a competition: tables and knockouts. docs/formats.md describes each key."""
+"""The stages of a competition: tables and knockouts. docs/rules-files.md describes each key."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache

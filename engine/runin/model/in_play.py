@@ -2,7 +2,7 @@
 
 Each side's further goals are Poisson, at its rate for the time left, scaled for the score and any
 red cards. Dixon and Coles's correction applies to the final score, so at kick-off this is the
-pre-match matrix. docs/what-ifs.md gives the evidence for each constant.
+pre-match matrix. docs/model.md gives the evidence for each constant.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""The `[[stages]]` of a rules file, compiled to stages. docs/formats.md describes each key."""
+"""The `[[stages]]` of a rules file, compiled to stages. docs/rules-files.md describes each key."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager

@@ -252,8 +252,9 @@ def test_a_missing_or_unreadable_file(tmp_path):
 
 
 def test_the_manual_lists_every_preset_and_its_examples_work(tmp_path):
-    manual = (Path(__file__).parents[3] / "docs" / "rules.md").read_text(encoding="utf-8")
+    docs = Path(__file__).parents[3] / "docs"
+    manual = "".join((docs / name).read_text("utf-8") for name in ("rules.md", "rules-files.md"))
     assert all(f"`{preset.name}`" in manual for preset in presets())
-    sunday, versioned = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    sunday, *_, versioned = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
     assert places(from_text(tmp_path, sunday), 8) == {"Promotion": (1, 1), "Relegation": (7, 8)}
     assert from_text(tmp_path, versioned, league(8, "1990-91")).win == 2

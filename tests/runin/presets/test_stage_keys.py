@@ -223,8 +223,8 @@ def test_rules_that_pass_the_checks_can_be_played(name):
 
 
 def test_the_examples_in_the_manual_work(tmp_path):
-    manual = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="utf-8")
-    tournament, cup = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)[:2]
+    manual = (Path(__file__).parents[3] / "docs" / "rules-files.md").read_text(encoding="utf-8")
+    tournament, cup = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)[1:3]
     assert from_text(tmp_path, tournament).title_knockout.rounds == ("Semi-finals", "Final")
     teams = ("Ashby", "Brill", "Corfe", "Dent", "Eyam", "Frome")
     assert len(from_text(tmp_path, cup, league(6, teams=teams)).title_knockout.ties) == 5
