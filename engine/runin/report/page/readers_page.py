@@ -174,7 +174,8 @@ def _team(subject: Subject, team: str, aim: Zone | None) -> PageTeam:
     best = max(sure, key=lambda n: zones[n].round or 0, default=None)  # It implies the others.
     shown = [n for n in shown if n not in sure or n == best]
     group = subject.forecast.season.group_name_by_team.get(team, "")
-    return PageTeam(team, look.short_name, look.colour, group, aim and zones.index(aim), shown)
+    aim_number = zones.index(aim) if aim else None
+    return PageTeam(team, look.short_name, look.colour, group, aim_number, shown)
 
 
 def _record_columns(subject: Subject) -> list[PageColumn]:
