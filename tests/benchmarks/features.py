@@ -125,8 +125,7 @@ def time_data_frame(data):
 
 if __name__ == "__main__":
     known = competitions(Path(sys.argv[1]))
-    if not sys.argv[2:]:
-        time_data_frame(Path(sys.argv[1]))
+    time_data_frame(Path(sys.argv[1]))
     with tempfile.TemporaryDirectory() as scratch:
         for each in sys.argv[2:] or known:
             print(f"{each}: {time_features(known[each], features(Path(scratch)))}", flush=True)

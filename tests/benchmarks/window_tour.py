@@ -73,12 +73,12 @@ class Tour(Stopwatch):
         self.pause(2.5)
         self.report("Proofs and imports after the launch")
         if only_pins:
-            self.pins()
+            self.pins(title for title in TITLES[:-1] if title != "Timeline")
         else:
             if self.document.project.rules.title_knockout:
                 self.tournament()
             self.tabs()
-            self.pins()
+            self.pins(TITLES[:-1])
             self.drags()
             self.dialogs()
             self.files()
@@ -109,8 +109,8 @@ class Tour(Stopwatch):
             themes = (partial(self.window.run_command, f"theme.{x}") for x in ("dark", "light"))
             self.each(f"{title}: switching theme", *themes)
 
-    def pins(self):
-        for title in TITLES[:-1]:
+    def pins(self, titles):
+        for title in titles:
             view = self.window.show_view(title)
             self.wait(partial(is_idle, view))
             self.stall = self.cpu = 0.0

@@ -83,14 +83,14 @@ def spelling_of(name: str) -> Spelling:
     if "." in name or "(" in name:
         name = _INITIALS.sub(lambda found: found[0].replace(".", ""), _COUNTRY.sub("", name))
     words = [spelt for word in words_of(name) if (spelt := _SPELT_OUT.get(word, word))]
-    words = [_cities().get(word, word) for word in words] or [name.strip()]
+    words = list(map(_cities().get, words, words)) or [name.strip()]
     affixes = listed("clubs", "affixes")
     core = [word for word in words if word not in affixes and not _FOUNDED.fullmatch(word)]
     if words[0] == "1" and len(core) > 1 and words[1] in affixes:  # 1. FC Köln
         del core[0]
     if all(word.isdecimal() for word in core):
         core = words
-    symbols = [c for c in name if unicodedata.category(c) == "So"]
+    symbols = [] if name.isascii() else [c for c in name if unicodedata.category(c) == "So"]
     marks = affixes.intersection(words).union(symbols)
     return Spelling("".join(words + symbols), tuple(core), marks)
 
