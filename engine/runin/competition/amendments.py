@@ -47,13 +47,16 @@ def with_match_result(match: Match, result: MatchResult) -> Match:
         match = match.with_score(None)
     is_same = result.extra_time and result.score in (match.score, match.score_as_played)
     at_90 = match.score_at_90 if is_same else None
-    return replace(match, **result._asdict(), score_as_played=None, score_at_90=at_90, in_play=None)
+    match = replace(match, score_as_played=None, awarded_on=None, in_play=None)
+    return replace(match, **result._asdict(), score_at_90=at_90)
 
 
-def awarded(match: Match, score: Score | None, winner: Winner | None) -> Match:
+def awarded(
+    match: Match, score: Score | None, winner: Winner | None, day: dt.date | None = None
+) -> Match:
     """Return the match with an awarded score, keeping any score as played beneath it."""
     as_played = match.score_as_played if match.status == "awarded" else match.score
-    match = replace(match, in_play=None)
+    match = replace(match, in_play=None, awarded_on=day)
     return replace(match, score=score, status="awarded", winner=winner, score_as_played=as_played)
 
 

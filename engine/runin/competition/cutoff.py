@@ -26,22 +26,22 @@ LATEST = Cutoff()
 
 
 def rewind(season: Season, cutoff: Cutoff) -> Season:
-    """Return the season as it stood at the cut-off, without later results, prices or deductions.
+    """Return the season as it stood at the cut-off, without later results, prices or rulings.
 
     No source says when a price was offered, so every fixture that is still to come loses its own.
     """
     if cutoff == LATEST:
         return season
     known = {match.fixture for match in _known_results(season, cutoff)}
+    today = cutoff.as_of or next((m.date for m in season.results if m.fixture not in known), None)
     matches = tuple(
-        m
+        m.before_ruling(today or dt.date.max)
         if m.fixture in known
         else m.with_score(None)
         if m.played or m.in_play
         else m.without_prices()
         for m in season.matches
     )
-    today = cutoff.as_of or next((m.date for m in season.results if m.fixture not in known), None)
     deductions = tuple(
         deduction
         for deduction in season.deductions
@@ -52,7 +52,7 @@ def rewind(season: Season, cutoff: Cutoff) -> Season:
 
 
 def without_future_deductions(season: Season) -> Season:
-    """Leave out a preset's deductions that were made after an unfinished season's results end.
+    """Leave out a preset's deductions and awards made after an unfinished season's results end.
 
     The results end on the day of the next match or, where none is dated, with the last result.
     """
@@ -61,7 +61,8 @@ def without_future_deductions(season: Season) -> Season:
         return season
     today = min((m.date for m in season.remaining if m.date and m.date >= today), default=today)
     made = (d for d in season.deductions if not (d.from_preset and d.date and d.date >= today))
-    return replace(season, deductions=tuple(made))
+    matches = tuple(match.before_ruling(today) for match in season.matches)
+    return replace(season, matches=matches, deductions=tuple(made))
 
 
 def history_before(history: Iterable[Season], as_of: dt.date) -> tuple[Season, ...]:

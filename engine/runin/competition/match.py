@@ -114,6 +114,7 @@ class Match(Struct, frozen=True, omit_defaults=True):
     over_under: tuple[float, float] | None = None  # Decimal odds of over and under 2.5 goals.
     opening_odds: tuple[float, float, float] | None = None  # Only to compare forecasts with.
     in_play: InPlay | None = None  # It has kicked off, and has no `score` yet.
+    awarded_on: dt.date | None = None  # The day of the ruling, until which the score stood.
 
     @property
     def fixture(self) -> Fixture:
@@ -172,6 +173,7 @@ class Match(Struct, frozen=True, omit_defaults=True):
             status="normal",
             winner=None,
             score_as_played=None,
+            awarded_on=None,
             extra_time=False,
             score_at_90=None,
             shoot_out=None,
@@ -181,6 +183,13 @@ class Match(Struct, frozen=True, omit_defaults=True):
             xg=None,
             in_play=None,
         )
+
+    def before_ruling(self, day: dt.date = dt.date.min) -> "Match":
+        """Return the match as played, if it has a dated award that was not made before `day`."""
+        if not (self.awarded_on and self.awarded_on >= day and self.score_as_played):
+            return self
+        played = replace(self, score=self.score_as_played, status="normal", winner=None)
+        return replace(played, score_as_played=None, awarded_on=None)
 
     def without_prices(self) -> "Match":
         if not (self.odds or self.over_under or self.opening_odds):

@@ -1,5 +1,6 @@
 """Load the results that each preset's league has overturned, from runin_data/awards.toml."""
 
+import datetime as dt
 from collections.abc import Iterator
 from functools import cache
 
@@ -19,6 +20,7 @@ class Award(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     away: str
     played: Score
     awarded: Score
+    date: dt.date
     source: str
     winner: Winner | None = None
 

@@ -1,5 +1,7 @@
 """Award results and lift awards. An award is a fact, not a what-if."""
 
+import datetime as dt
+
 from msgspec.structs import replace
 
 from runin.competition.amendments import EnteredResult, MatchResult, awarded, result_of
@@ -11,11 +13,18 @@ from runin.project.results import match_of, with_entry, with_match
 
 
 def with_award(
-    project: Project, fixture: Fixture, score: Score, winner: Winner | None = None
+    project: Project,
+    fixture: Fixture,
+    score: Score,
+    winner: Winner | None = None,
+    day: dt.date | None = None,
 ) -> Project:
-    """Award a match of the schedule, listed or not. `winner` overrides the score."""
+    """Award a match of the schedule, listed or not. `winner` overrides the score.
+
+    Until `day`, the score counts as it was played.
+    """
     match = _match(project, fixture)
-    ruled = awarded(match, score, None if winner == outcome_of(score) else winner)
+    ruled = awarded(match, score, None if winner == outcome_of(score) else winner, day)
     changed = with_match(project, ruled)
     if not has_source(project):
         return changed
@@ -41,7 +50,7 @@ def with_awards_of(project: Project, preset: str) -> Project:
     """Make the awards that this preset's league made, and lift those of any other preset."""
     for league, match, award in known_awards(project.season):
         if league == preset and match.status != "awarded":
-            project = with_award(project, match.fixture, award.awarded, award.winner)
+            project = with_award(project, match.fixture, award.awarded, award.winner, award.date)
         elif league != preset and (match.score, match.winner) == (award.awarded, award.winner):
             project = without_award(project, match.fixture)
     return project

@@ -1,5 +1,6 @@
 """Reapply an organiser's changes to a season that has just been read again from its source."""
 
+import datetime as dt
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -72,7 +73,8 @@ def reapply(project: Project, old: Project, notes: ReloadLog) -> tuple[Project, 
     if results:
         notes.tell(f"Results that you entered and the source lacks are kept: {len(results)}.")
     claimed = (*own.awards, *_claimed_awards(unattributed, pairing, matches, notes))
-    awards = tuple(_enter_awards(claimed, pairing, matches, notes))
+    days = {pairing.get(match.fixture): match.awarded_on for match in old.season.results}
+    awards = tuple(_enter_awards(claimed, days, pairing, matches, notes))
     season = replace(project.season, matches=in_playing_order(matches.values()))
     kept = replace(own, results=results, dates=dates, awards=awards, pairings=(*pairings.values(),))
     return replace(project, season=season, amendments=kept), pairing
@@ -233,13 +235,17 @@ def _claimed_awards(
 
 
 def _enter_awards(
-    awards: Iterable[EnteredResult], pairing: Pairing, matches: Matches, notes: ReloadLog
+    awards: Iterable[EnteredResult],
+    days: dict[Fixture | None, dt.date | None],
+    pairing: Pairing,
+    matches: Matches,
+    notes: ReloadLog,
 ) -> Iterator[EnteredResult]:
     for fixture, mine, had in _carried(awards, "award", pairing, notes):
         now = result_of(matches[fixture])
         if now.score is not None and now not in (mine, had):
             notes.tell(f"{fixture} stays {result_text(mine)}; the source has {result_text(now)}.")
-        matches[fixture] = awarded(matches[fixture], mine.score, mine.winner)
+        matches[fixture] = awarded(matches[fixture], mine.score, mine.winner, days.get(fixture))
         yield EnteredResult.of(fixture, mine, now)
 
 

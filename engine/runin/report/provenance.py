@@ -60,7 +60,8 @@ def notes_on_awards(known: Season) -> Iterator[str]:
             winners = {"home": match.home, "away": match.away, "neither": "neither side"}
             winner = winners.get(match.winner or "")
             award = f"to {winner}" if winner else dashed(match.score)
-            yield f"{match.fixture} ended {dashed(played)}, but was awarded {award}."
+            when = f" on {date_text(match.awarded_on)}" if match.awarded_on else ""
+            yield f"{match.fixture} ended {dashed(played)}, but was awarded {award}{when}."
 
 
 def notes_on_deductions(known: Season) -> list[str]:

@@ -3,6 +3,7 @@ import datetime as dt
 import pytest
 from msgspec.structs import replace
 
+from runin.competition.cutoff import Cutoff
 from runin.competition.match import Fixture, Match
 from runin.competition.rules import Rules
 from runin.competition.schedule import round_robin
@@ -10,6 +11,7 @@ from runin.competition.season import season_of
 from runin.errors import InputError
 from runin.project.awards import with_award, without_award
 from runin.project.deductions import with_rules
+from runin.project.editable_matches import known_season
 from runin.project.from_sources import open_sources
 from runin.project.project import Project
 from runin.project.reload import read_again, reloaded
@@ -62,7 +64,22 @@ def test_a_presets_award_survives_a_reload_and_goes_with_the_preset(data):
         return project.season.by_fixture()[Fixture("Verona", "Roma")].score
 
     assert score(project) == score(reloaded(project, read_again(project)).project) == (3, 0)
-    assert [*notes_on_awards(project.season)] == ["Verona v Roma ended 0–0, but was awarded 3–0."]
+    assert [*notes_on_awards(project.season)] == [
+        "Verona v Roma ended 0–0, but was awarded 3–0 on 22 Sep 2020."
+    ]
     assert score(with_rules(project, Rules())) == (0, 0)
     lifted = without_award(project, Fixture("Verona", "Roma"))
     assert score(reloaded(lifted, read_again(lifted)).project) == (0, 0)
+
+
+def test_a_presets_award_counts_only_after_the_day_of_the_ruling(data):
+    project = open_sources([str(data / "seasons/serie-a/2020-21.csv")])
+    fixture, ruling = Fixture("Verona", "Roma"), dt.date(2020, 9, 22)
+
+    def score(project, cut):
+        return known_season(replace(project, cut=cut)).by_fixture()[fixture].score
+
+    for each in (project, reloaded(project, read_again(project)).project):
+        assert score(each, Cutoff(ruling)) == score(each, Cutoff(played=4)) == (0, 0)
+        assert score(each, Cutoff(ruling + dt.timedelta(1))) == (3, 0)
+    assert score(with_award(project, fixture, (2, 0)), Cutoff(ruling)) == (2, 0)
