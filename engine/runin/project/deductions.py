@@ -1,6 +1,6 @@
 """Add and remove points deductions. A deduction is a fact, not a what-if."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
@@ -26,6 +26,17 @@ def with_deduction(project: Project, deduction: Deduction) -> Project:
     if sum(abs(each.points) for each in kept if each.team == team) > MAX_DEDUCTION:
         raise InputError(f"A team's deductions are at most {MAX_DEDUCTION} points in all.")
     return _with_only(project, kept)
+
+
+def with_listed_deductions(project: Project, before: Collection[Deduction] = ()) -> Project:
+    """Make the deductions that the source lists, in place of those that it listed `before`."""
+    listed = project.origin.report.deductions
+    kept = [each for each in project.season.deductions if each in listed or each not in before]
+    project = _with_only(project, kept)
+    for each in listed:
+        if each not in kept and each not in before:
+            project = with_deduction(project, each)
+    return project
 
 
 def without_deduction(project: Project, index: int) -> Project:

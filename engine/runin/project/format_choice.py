@@ -125,7 +125,9 @@ def _found(project: Project) -> tuple[Rules, Doubt | None]:
     # Files that are named only for their seasons are often in a folder named for the league.
     name = name_of_files(files) or name_of_files([f"{Path(file).parent.name}.x" for file in files])
     is_over = project.season.label in seasons[:-1]
-    return find_format(project.season, project.history, name, is_over=is_over)
+    rules, doubt = find_format(project.season, project.history, name, is_over=is_over)
+    points = zip(("win", "draw", "loss"), project.origin.report.points, strict=False)
+    return replace(rules, **dict(points)), doubt
 
 
 def _under(project: Project, rules: Rules) -> Project:

@@ -11,6 +11,7 @@ from runin.downloads.season_cache import cached_league, providers_of
 from runin.errors import InputError
 from runin.presets.rulebook import CUP, GENERIC
 from runin.progress import no_progress
+from runin.project.deductions import with_listed_deductions
 from runin.project.format_choice import name_of_files, with_format_found
 from runin.project.project import Origin, Project
 from runin.readers.demo import demo_league
@@ -78,7 +79,7 @@ def project_from(reading: Reading, origin: Origin) -> Project:
         providers=providers_of(origin.files[::-1]),
     )
     project = Project("", reading.season, reading.history, origin=origin, evidence=reading.evidence)
-    project = with_format_found(project)
+    project = with_listed_deductions(with_format_found(project))
     is_unknown = project.rules.name in (GENERIC, CUP)
     league = reading.season.competition if is_unknown else project.rules.title
     fallback = "League" if project.rules.has_table else "Cup"

@@ -25,6 +25,7 @@ from runin.competition.team_names import (
 from runin.errors import InputError
 from runin.project.advances import has_round, overtaken
 from runin.project.comparison import with_last_seen
+from runin.project.deductions import with_listed_deductions
 from runin.project.editable_matches import known_season, possible_matches
 from runin.project.evidence_files import with_evidence, with_newer_evidence, without_evidence
 from runin.project.format_choice import with_format_updated
@@ -144,6 +145,7 @@ def _with_format_again(project: Project, reading: Reading, names: Names) -> Proj
             origin=replace(project.origin, report=reading.report, awards_recorded=True),
         )
     )
+    fresh = with_listed_deductions(fresh, project.origin.report.deductions)
     season, rules = renamed_season(fresh.season, names), renamed_rules(fresh.rules, names)
     return replace(fresh, season=season, rules=rules)
 

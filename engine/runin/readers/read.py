@@ -29,6 +29,7 @@ from runin.readers.assemble.plausibility import (
 from runin.readers.assemble.row_stages import UNKNOWN_TEAMS, SortedRows, own_matches
 from runin.readers.assemble.schedule_warnings import check_history, check_schedule
 from runin.readers.assemble.season_breaks import Part, name_seasons, parts_of
+from runin.readers.assemble.stated_rules import deductions_in
 from runin.readers.columns.mapping import preview_of
 from runin.readers.columns.match_tables import match_tables
 from runin.readers.formats.detect import file_grids, text_grids
@@ -91,6 +92,7 @@ def read_files(
         raise InputError(f"{latest.entries[0].source}: {objection}.")
     earlier = [part for part in earlier if _is_usable_history(part, log)]
     confirmed = unify_names([part.entries for part in (*earlier, latest)], options, log)
+    deductions = deductions_in(latest.entries, (e for t in tables for e in t.entries), log)
     progress(0.9)
     rows = {part: _earlier_matches(part, log) for part in earlier}
     rows[latest] = _latest_matches(latest, log)
@@ -124,6 +126,8 @@ def read_files(
         divisions=choice.divisions,
         division=choice.division,
         confirmed=tuple(confirmed),
+        deductions=deductions,
+        points=next((entry.points for entry in latest.entries if entry.points), ()),
     )
     season, *history = evidence.own
     return Reading(season, tuple(history[::-1]), report, evidence.seasons)

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from runin.competition.match import Match
+from runin.competition.match import Match, Side
+from runin.competition.season import Deduction
 from runin.readers.read_options import SetAside
 
 NOTED_RANGES = 8
@@ -25,6 +26,9 @@ class Entry(Struct, gc=False):
     division: str = ""
     mark: str = ""  # A cell with no role, which may name a division that is found later.
     fault: str = ""  # Why the row is invalid. That is an error only in the season being forecast.
+    # Deductions from rows of their own, which go into the same season and division as this match.
+    deductions: tuple[tuple[Side, Deduction], ...] = ()
+    points: tuple[int, ...] = ()  # For a win, a draw and a loss, if its table states them.
 
     @property
     def place(self) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from runin.competition.season import Season
+from runin.competition.season import Deduction, Season
 from runin.errors import Remedy
 
 DateOrder = Literal["day-first", "month-first", "year-first"]
@@ -114,6 +114,8 @@ class ImportReport(Struct, frozen=True):
     divisions: tuple[str, ...] = ()  # Every division in the sources, if there are several.
     division: str = ""  # The one of them that was read.
     confirmed: tuple[NamePair, ...] = ()  # Merged on the user's word, given now or remembered.
+    deductions: tuple[Deduction, ...] = ()  # Those that the sources list for the season.
+    points: tuple[int, ...] = ()  # For a win, a draw and a loss, if the sources state them.
 
     @property
     def remedies(self) -> dict[str, Remedy]:

@@ -4,8 +4,12 @@ import pytest
 from msgspec.structs import replace
 
 import runin
-from runin.competition.season import season_of
+from runin.competition.season import Deduction, season_of
+from runin.errors import InputError
+from runin.project.deductions import with_deduction
+from runin.project.from_sources import open_sources
 from runin.project.new_league import new_league
+from runin.project.reload import read_again, reloaded
 
 SUFFIXES = pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 
@@ -65,3 +69,65 @@ def test_the_earlier_seasons_come_too(tmp_path):
     before, after = read_back("demo", tmp_path / "out.csv")
     assert [s.matches for s in after.project.history] == [s.matches for s in before.project.history]
     assert after.positions.equals(before.positions)
+
+
+def sunday_league():
+    project = new_league("Sunday", ["Ashby", "=Brill", "Cole", "Dean"], 2, dt.date(2024, 9, 1))
+    played = [replace(m, score=(n % 3, 1)) for n, m in enumerate(project.season.matches[:8])]
+    season = replace(project.season, matches=(*played, *project.season.matches[8:]))
+    return replace(project, season=season)
+
+
+@SUFFIXES
+def test_deductions_and_the_points_for_a_win_read_back(suffix, tmp_path):
+    project = sunday_league()
+    project = replace(project, rules=replace(project.rules, win=2))
+    made = (
+        Deduction("=Brill", 4, dt.date(2024, 9, 10), "no referee, 2-1 up"),
+        Deduction("Cole", -1),
+        Deduction("Cole", 3, dt.date(2024, 9, 3)),
+    )
+    for deduction in made:
+        project = with_deduction(project, deduction)
+    before, after = read_back(project, tmp_path / f"out{suffix}")
+    assert set(after.project.season.deductions) == set(made)
+    assert after.table.equals(before.table)
+    assert not after.project.origin.report.warnings
+
+
+@SUFFIXES
+def test_a_presets_rulings_stay_as_they_were_left(data, suffix, tmp_path):
+    source = data / "seasons/premier-league/2023-24.csv"
+    lifted = runin.forecast(source, runs=128, deduct={"Everton": 0}).project
+    awarded = open_sources([str(data / "seasons/serie-a/2020-21.csv")])
+    for number, project in enumerate((lifted, awarded)):
+        season = read_back(project, tmp_path / f"out{number}{suffix}")[1].project.season
+        assert season.deductions == project.season.deductions
+        assert season.matches == project.season.matches
+
+
+def test_rules_that_the_file_cannot_hold_are_warned_of(tmp_path):
+    project = sunday_league()
+    project = replace(project, rules=project.rules.with_table(tiebreakers=("wins",)))
+    assert "rules file" in read_back(project, tmp_path / "out.csv")[1].notes[0]
+
+
+def test_a_typed_deduction_follows_its_file_through_reloads(tmp_path):
+    path = tmp_path / "league.csv"
+    rows = "Date,Home,Away,Score,points deducted\n14/9/24,Ashby,Brill,1-0\n21/9/24,Cole,Ashby,2-2\n"
+    path.write_text(f"{rows}1/10/24,ashby,,,-3\n")
+    project = open_sources([str(path)])
+    assert project.season.deductions == (Deduction("Ashby", 3, dt.date(2024, 10, 1)),)
+    project = with_deduction(project, Deduction("Cole", 1))
+    path.write_text(f"{rows},Brill,,,2\n")
+    for _ in range(2):
+        project = reloaded(project, read_again(project)).project
+        assert project.season.deductions == (Deduction("Cole", 1), Deduction("Brill", 2))
+    for row, fault in (
+        (",Bril,,,2", "no team"),
+        (",Cole,,,x", "number"),
+        ("32/9/24,Cole,,,1", "date"),
+    ):
+        path.write_text(rows + row)
+        with pytest.raises(InputError, match=f"row 4.*{fault}"):
+            open_sources([str(path)])

@@ -13,6 +13,7 @@ from runin.readers.assemble.row_context import place_entries
 from runin.readers.assemble.row_deciders import scores_and_deciders
 from runin.readers.assemble.row_live_scores import add_live_scores
 from runin.readers.assemble.row_results import row_results
+from runin.readers.assemble.stated_rules import add_deductions, add_points
 from runin.readers.assemble.table_body import TableBody
 from runin.readers.assemble.wrong_years import correct_years
 from runin.readers.columns.by_content import is_flag
@@ -81,6 +82,8 @@ def read_entries(
     for entry, side in zip(entries, sides, strict=True):
         if side and is_value(side, "away_side"):
             entry.match = entry.match.reversed()
+    add_deductions(entries, body, cells, title, options, log)
+    add_points(entries, body, log)
     for note in sorted({result.note for result in set(results)} - {""}):
         noted = (e for e, result in zip(entries, results, strict=True) if result.note == note)
         log.note_rows((e for e in noted if not e.match.in_play), note, warn=note == UNSCORED)

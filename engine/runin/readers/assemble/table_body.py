@@ -18,6 +18,8 @@ from runin.readers.values.season_labels import years_in
 from runin.readers.values.stage_labels import group_in, half_year_in, is_knockout, without_group
 from runin.readers.vocabulary import is_value, kinds_in, squashed
 
+DEDUCTED, ADDED = "Points deducted", "Points added"
+
 _ONE_TEAM = "only one team is named"
 _DITTOS = frozenset(['"', "''", "”", "〃", "ditto"])
 _TALLY = re.compile(r"^\(\d\d?\.?\)|\(\d\d?\.?\)$|^[a-z]{2,3} | [a-z]{2,3}$|^\[?'|'\]?$")
@@ -37,6 +39,7 @@ class TableBody:
         self.lines: list[MatchLine] = []
         self.above: list[dict[str, str]] = []
         self.lost: list[int] = []  # The numbers of rows with a score but not two teams.
+        self.adjustments: dict[int, list[str]] = {}  # Rows that deduct or add points, by number.
         self._sort_rows(grid, log)
         self.homes, self.aways = (_unnumbered(self.column(side)) for side in ("home", "away"))
         said = _heading([grid.sheet])
@@ -54,6 +57,11 @@ class TableBody:
         if self.lines and role in MatchLine._fields:
             return [getattr(line, role) for line in self.lines]
         return [""] * len(self.rows)
+
+    def headed(self, *headings: str) -> list[int]:
+        """Find the columns that have any of these headings."""
+        wanted = set(map(squashed, headings))
+        return [n for n, heading in enumerate(self.layout.headings) if squashed(heading) in wanted]
 
     def carried(self, role: str) -> list[str]:
         """Return a column's cells, filling in values written once for a block of rows."""
@@ -78,6 +86,7 @@ class TableBody:
         above = {"section": grid.title, "group": group_in(grid.title)} if grid.title else {}
         goals = [roles[role] for role in ("home_goals", "away_goals") if role in roles]
         playing = cache(partial(_names_in, grid.rows[self.layout.start :], roles))
+        adjusting = self.headed(DEDUCTED, ADDED)
         in_standings = False
         empty_rounds = 0  # Headings of rounds since the last match.
         for row in grid.rows[: self.layout.start] if any(self.layout.headings) else ():
@@ -106,6 +115,9 @@ class TableBody:
                 empty_rounds = 0
                 if line:
                     self.lines.append(line)
+            elif teams != headings and any(squashed(row[n]) for n in adjusting):
+                self.adjustments[grid.number(index)] = row
+                log.set_aside_row(grid.source, grid.number(index), "a points deduction", True)
             elif any(map(squashed, row)):
                 said = _heading(row)
                 empty_rounds += bool(said.get("round"))

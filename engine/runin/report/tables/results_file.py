@@ -6,18 +6,26 @@ from msgspec.structs import replace
 
 from runin.competition.match import WALKOVERS, Match
 from runin.competition.rules import Rules
-from runin.competition.season import Season
+from runin.competition.season import Deduction, Season
+from runin.competition.zones import with_neutral_zones
+from runin.presets.preset_deductions import preset_deductions
+from runin.presets.recognition import recognise_rules
+from runin.readers.assemble.stated_rules import OTHER_RULES, POINTS, REASON
+from runin.readers.assemble.table_body import ADDED, DEDUCTED
 from runin.readers.vocabulary import kinds_in
 from runin.report.content import Cell, Column, Table
 from runin.standings.season_at_cutoff import whole_schedule
 
 CAPTION = (
     "Every result and listed fixture, with the earlier seasons. Open this file to read them back. "
-    "It holds no rules, deductions, what-ifs, settings or other competitions: a project does."
+    "Deductions and the points for a win come too. Other rules need a rules file, and a project "
+    "holds everything."
 )
 _ALWAYS = ("Home team", "Away team", "Home goals", "Away goals")
+_COMPETITION, _SEASON = Column("Competition"), Column("Season")
 _SIDES = ("Home", "Away")
 
+Record = dict[Column, Cell]
 Field = tuple[Column, Callable[[Match], Cell]]
 
 
@@ -27,7 +35,11 @@ def results_file_table(
     """List every season's matches, oldest first, leaving out the columns that no match fills."""
     # The rules are not in the file, so it must say which grounds they make neutral.
     neutral = {m.fixture for m in whole_schedule(season, rules).season.matches if m.neutral}
-    marked = (replace(m, neutral=True) if m.fixture in neutral else m for m in season.matches)
+    marked = [replace(m, neutral=True) if m.fixture in neutral else m for m in season.matches]
+    name = season.competition or league
+    usual = recognise_rules(replace(season, competition=name))
+    if usual.name == rules.name:  # Reading the file makes the preset's awards again, on their days.
+        marked = [match.before_ruling() for match in marked]
     season = replace(season, matches=tuple(marked))
     matches = [
         (each.label, match)
@@ -39,10 +51,49 @@ def results_file_table(
         for column, cell in _fields()
         if column.title in _ALWAYS or any(cell(match) is not None for _, match in matches)
     ]
-    name = season.competition or league
-    rows = [[name, label, *(cell(match) for _, cell in fields)] for label, match in matches]
-    columns = [Column("Competition"), Column("Season"), *(column for column, _ in fields)]
+    records: list[Record] = [
+        {_COMPETITION: name, _SEASON: label} | {column: cell(match) for column, cell in fields}
+        for label, match in matches
+    ]
+    if records and rules.has_table:
+        own = {_COMPETITION: name, _SEASON: season.label}
+        records[0] |= _rules_that_differ(rules, usual, season)
+        records += [own | each for each in _deductions_that_differ(season, usual.name)]
+    filled = (column for each in records for column, cell in each.items() if cell is not None)
+    columns = [*dict.fromkeys([_COMPETITION, _SEASON, *(column for column, _ in fields), *filled])]
+    rows = [[record.get(column) for column in columns] for record in records]
     return Table("Results", columns, rows, CAPTION)
+
+
+def _deductions_that_differ(season: Season, preset: str) -> Iterator[Record]:
+    """Yield a team's deductions if they differ from the preset's. A nought lifts those."""
+    supplied = preset_deductions(preset, season)
+    for team in season.teams:
+        own = [each for each in season.deductions if each.team == team]
+        if own != [each for each in supplied if each.team == team]:
+            for each in own or [Deduction(team, 0)]:
+                yield {
+                    Column("Date", "date"): each.date,
+                    Column("Home team"): team,
+                    Column(ADDED if each.points < 0 else DEDUCTED, "integer"): abs(each.points),
+                    Column(REASON): each.reason or None,
+                }
+
+
+def _rules_that_differ(rules: Rules, usual: Rules, season: Season) -> Record:
+    """State the points if they are unusual, and name the rules if more than that is unusual."""
+
+    def others(each: Rules) -> object:
+        order = each.table.tiebreakers, each.rank_by, each.last_resort, each.given_order
+        zones = each.zones or with_neutral_zones(each, season).zones
+        return order, () if rules.inferred else (each.stages[1:], zones)
+
+    record: Record = {}
+    if (points := (rules.win, rules.draw, rules.loss)) != (usual.win, usual.draw, usual.loss):
+        record |= zip((Column(heading, "integer") for heading in POINTS), points, strict=True)
+    if others(rules) != others(usual):
+        record[Column(OTHER_RULES)] = f"{rules.title}: see its rules file"
+    return record
 
 
 def _fields() -> Iterator[Field]:
