@@ -2,6 +2,7 @@ import csv
 
 import pytest
 
+import runin
 from runin.readers.demo import demo_league
 from runin_app.cli import main
 
@@ -28,6 +29,12 @@ def test_an_option_that_may_surprise_gets_a_note(answer, small, options, note):
     usual = answer("table", small)["notes"]
     assert any(note in each for each in answer("table", small, *options)["notes"])
     assert not any(note in each for each in usual)
+
+
+def test_the_forecast_has_the_same_notes_as_in_python(answer):
+    notes = answer("forecast", "demo", "--rules", "premier-league", *FEW)["notes"]
+    assert notes == runin.forecast("demo", rules="premier-league", runs=500).notes
+    assert any("may pass down" in note for note in notes)
 
 
 def test_a_pinned_outcome_counts_in_the_table_with_its_goals_open(answer, small):

@@ -13,7 +13,6 @@ from runin.analysis.points_needed import points_lines
 from runin.analysis.round_chances import featured_knockout
 from runin.analysis.timeline import TimelinePoint, timeline_so_far
 from runin.api.forecast_api import ForecastResult
-from runin.presets.rule_versions import PLACES_VARY
 from runin.project.project import Project
 from runin.report.content import Cell, Column, Table
 from runin.report.projection import projected_rows
@@ -58,14 +57,14 @@ def run(args: Namespace) -> None:
     request = request_from(args)
     project = request.project
     check_out(args, project)
-    result = replace(forecast_with_progress(project), since=args.since)
+    result = replace(forecast_with_progress(project), request=request, since=args.since)
     changes = changes_asked_for(result)
     forecast, proofs, setup = result.simulation, result.prove(), result.simulation.setup
     with progress_on_stderr("Forecasting each round") as progress:
         timeline = (
             timeline_so_far(project.season, forecast, proofs, progress) if args.timeline else []
         )
-    notes = worded([*request.notes(), *forecast.fit.notes], project)
+    notes = worded(result.plain_notes(), project)
     print_notes(notes)
     export_forecast(args, result, args.focus, args.focus_zone)
     if args.json:
@@ -82,8 +81,6 @@ def run(args: Namespace) -> None:
     if is_table_open or not (stage and stage.decides_title):
         print()
         print_table(_compact(projected_table(forecast, proofs), table_zones(forecast)))
-        if PLACES_VARY in setup.rules.unconfirmed:
-            print(f"\n{PLACES_VARY}")
     if stage:
         tables += [
             knockout_tables.still_open(knockout_tables.rounds_table(forecast, stage, proofs))
