@@ -26,7 +26,7 @@ class Application(QApplication):
         return True
 
     def _open_waiting(self) -> None:
-        """Open the files, once there is a window and no dialog or task is at work on its project."""
+        """Open the files, once there is a window with no dialog or task at work."""
         is_busy = self.activeModalWidget() or self.thread().loopLevel() > 1
         if self.open_files is None or is_busy:
             QTimer.singleShot(RETRY_MS, self, self._open_waiting)
