@@ -68,7 +68,7 @@ class TimelineView(View):
         self.setLayout(column(top, Rule(), (body, 1)))
 
         self.job.partly_ready.connect(self._accept)
-        self.job.ready.connect(self.invalidate)
+        self.job.ready.connect(self._take_late_proofs)
         self.job.busy_changed.connect(self._show_progress)
         self.measure.chosen.connect(self._draw)
         self.chart.clicked.connect(self._rewind_to_nearest)
@@ -99,6 +99,10 @@ class TimelineView(View):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._clear_if_stale()
+
+    def _take_late_proofs(self) -> None:
+        if self._asked != (self.document.forecast, self.document.proofs):
+            self.invalidate()
 
     def _accept(self, state: TimelineState) -> None:
         if state.forecast is not self.document.forecast:
