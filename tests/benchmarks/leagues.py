@@ -48,7 +48,7 @@ def invented_preset(name, share_played=0):
     if table.matches_each:
         meetings = max(table.matches_each // (len(members[0]) - 1), not table.groups and 3)
     fixtures = [
-        replace(match, group=table.groups[number].name if table.groups else None)
+        replace(match, group=table.groups[number].name if table.groups else "")
         for number, own in enumerate(members)
         for match in round_robin(own, meetings)
         if table.groups or match.round <= (table.matches_each or match.round)
