@@ -10,7 +10,7 @@ from runin.analysis.chance import Chance
 from runin.competition.brackets import TieFormat, drawn_cup, seeded_knockout, with_byes
 from runin.competition.cutoff import Cutoff
 from runin.competition.rules import Rules, Zone
-from runin.competition.scenario import BASELINE, Advance
+from runin.competition.scenario import BASELINE, Advance, Scenario
 from runin.competition.schedule import round_robin
 from runin.competition.season import season_of
 from runin.competition.slots import Entrant, Place
@@ -331,6 +331,16 @@ def test_level_teams_stand_in_the_order_of_their_names(show):
     bracket = show(project, 0, "Bracket").bracket
     assert {spot.team for spot in bracket.spots} == {None}
     assert [entry.team for entry in bracket.bracket.trophy.sides[0].unlisted] == sorted(teams)
+
+
+def test_a_pick_makes_no_favourite_of_any_other_level_team(show):
+    project = replace(tournament(2), history=())
+    team, stage = project.season.teams[0], project.rules.title_knockout
+    picked = Scenario("Pick", advances=(Advance(team, stage.rounds[0]),))
+    view = show(replace(project, scenarios=(picked,), active=0), 0, "Bracket")
+    assert {spot.team for spot in view.bracket.spots} - {None} == {team}
+    assert len(view.bracket.bracket.trophy.sides[0].unlisted) == len(project.season.teams) - 1
+    assert "ahead of" not in view.headline.text()
 
 
 @pytest.mark.parametrize("kind", ["body", "strong"])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
+from runin.analysis.favourites import crowd_around
 from runin.competition.rules import Zone
 from runin.grammar import MOST_LISTED, listed, possessive, with_article
 from runin.report.cards.subject import Subject
@@ -25,6 +26,9 @@ def race_headline(subject: Subject, zone: Zone) -> str:
         return f"The race for {aim} is over" if is_crowd else settled_headline(subject, zone, sure)
     names, values = list(map(subject.short, contenders)), [chances[t].value for t in contenders]
     places = max(round(sum(values)), 1)
+    if crowd := crowd_around(subject.forecast, contenders[0], list(chances.items())):
+        state = "neck and neck for" if zone.wanted else "equally at risk of"
+        return f"{crowd} teams are {state} {aim}"
     if not zone.wanted:
         likely = sum(value > _LIKELY for value in values)
         if 0 < len(sure) < _MOST_NAMED:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from runin.analysis.chance import CERTAIN
 from runin.analysis.conditional_chances import open_matches
+from runin.analysis.favourites import crowd_around, favourite_count
 from runin.analysis.importance import MatchImportance, important_games, with_proofs
 from runin.analysis.match_preview import meeting_of, preview
 from runin.analysis.round_preview import RoundMatch, round_preview
@@ -196,6 +197,9 @@ def bracket_story(subject: Subject) -> Story:
         subtitle = "The road to the final"
     if chance == CERTAIN:
         winner, headline = winner._replace(text=name, label="Winners"), f"{name} win {trophy}"
+    elif crowd := crowd_around(forecast, team, final.winners):
+        winner = winner._replace(text="No favourite")
+        headline = f"{crowd} teams are neck and neck for {trophy}"
     elif (
         final.winners[1:]
         and (rival := final.winners[1]).chance.value > NECK_AND_NECK * chance.value
@@ -231,7 +235,7 @@ def _tie_boxes(subject: Subject, ties: Sequence[BracketTie]) -> list[cards.TieBo
         (each, (tie.name, number))
         for tie in ties
         for number, side in enumerate(tie.sides)
-        for each in side.contenders
+        for each in side.contenders[: favourite_count(subject.forecast, side.contenders)]
         if not tie.awaits_draw
     ]
     sides: dict[tuple[str, int], cards.TieSide] = {}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE
+from runin.analysis.favourites import favourite_count
 from runin.analysis.round_preview import round_preview
 from runin.competition.match import Match
 from runin.competition.rules import Zone
@@ -37,13 +38,14 @@ def wall_story(subject: Subject) -> Story:
     is_knockout &= not forecast.setup.rules.has_table or len(rows) > _TALLEST_TABLE
     tables = [[_rounds(subject, rows)]] if is_knockout else _tables(subject, rows)
     chances = subject.chances(aim)
-    favourites = sorted(chances, key=lambda team: -chances[team].value)[:_MOST_FAVOURITES]
+    ranked = sorted(chances.items(), key=lambda each: -each[1].value)
+    favourites = ranked[: min(favourite_count(forecast, ranked), _MOST_FAVOURITES)]
     figures = ", ".join(
-        f"{subject.short(team)} {format_chance(chances[team], 0)}"
-        for team in favourites
-        if chances[team].value >= FAINT
+        f"{subject.short(team)} {format_chance(chance, 0)}"
+        for team, chance in favourites
+        if chance.value >= FAINT
     )
-    has_favourites = subject.doubt(aim) and not starts_level(forecast)
+    has_favourites = figures and subject.doubt(aim) and not starts_level(forecast)
     subtitle = f"Chance of {goal(subject, aim)}: {figures}" if has_favourites else ""
     most = max(sum(len(table.rows) for row in tables for table in row) // 2, _FEWEST_MATCHES)
     if most > _MOST_MATCHES or len(tables) > 2:

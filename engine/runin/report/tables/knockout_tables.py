@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE
+from runin.analysis.favourites import crowd_around
 from runin.analysis.round_chances import (
     RouteStep,
     likely_route,
@@ -15,7 +16,7 @@ from runin.analysis.round_chances import (
 from runin.competition.stages import KnockoutStage
 from runin.competition.zones import TITLE
 from runin.report.content import Cell, Column, Table
-from runin.report.knockout_rows import BracketSide, KnownTie, bracket_ties, legs_text
+from runin.report.knockout_rows import BracketSide, Contender, KnownTie, bracket_ties, legs_text
 from runin.report.projection import group_names
 from runin.report.tables.forecast_tables import TEAM, without_empty_columns
 from runin.report.text.headline import starts_level
@@ -90,13 +91,16 @@ def ties_table(
     stages, is_level = [only] if only else played_knockouts(forecast), starts_level(forecast)
     for stage in stages:
         for tie in (tie for tie in bracket_ties(forecast, stage, proofs) if not tie.awaits_draw):
-            one, other = ((s.team or s.label) if is_level else _side_text(s) for s in tie.sides)
-            favourite, chance = tie.winners[0] if tie.winners and not is_level else (None, None)
+            one, other = (
+                (s.team or s.label) if is_level else _side_text(forecast, s) for s in tie.sides
+            )
+            has_favourite = not is_level and _has_favourite(forecast, tie.winners)
+            favourite, chance = tie.winners[0] if has_favourite else (None, None)
             title, date = (
                 _round_title(stage.name, tie.round, len(stages) > 1),
                 min(tie.dates, default=None),
             )
-            score, pinned = legs_text(tie.legs, one) or None, "pinned" if tie.is_pinned else None
+            score, pinned = legs_text(tie.legs, one) or None, "picked" if tie.is_pinned else None
             rows.append([title, date, one, other, score, favourite, chance, pinned])
     columns = [_ROUND, Column("Date", "date"), TEAM, Column("Opponent"), Column("Score")]
     columns += [Column("Likeliest winner"), Column("Chance", "chance", colour="accent")]
@@ -147,8 +151,12 @@ def _round_title(stage: str, round_name: str, has_stages: bool) -> str:
     return f"{stage}: {round_name}" if has_stages and stage != round_name else round_name
 
 
-def _side_text(side: BracketSide) -> str:
-    if side.team or not side.contenders:
+def _has_favourite(forecast: Forecast, ranked: Sequence[Contender]) -> bool:
+    return bool(ranked) and not crowd_around(forecast, ranked[0].team, ranked)
+
+
+def _side_text(forecast: Forecast, side: BracketSide) -> str:
+    if side.team or not _has_favourite(forecast, side.contenders):
         return side.team or side.label
     team, chance = side.contenders[0]
     label = f"{side.label}: " if len(side.label) <= _LONGEST_LABEL else ""

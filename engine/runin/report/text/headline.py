@@ -1,9 +1,12 @@
 """Summarises a forecast in a sentence or two that could be quoted."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from runin.analysis.chance import CERTAIN
+from runin.analysis.chance import CERTAIN, Chance
 from runin.analysis.clinching.proofs import Proofs
+from runin.analysis.favourites import CROWD, crowd_around
 from runin.analysis.goal_ratings import are_level
 from runin.analysis.round_chances import featured_knockout, rounds_rows
 from runin.analysis.zone_targets import zone_phrase
@@ -69,19 +72,22 @@ def _in_the_knockout(forecast: Forecast, stage: KnockoutStage, proofs: Proofs | 
 
 def _in_the_groups(forecast: Forecast, proofs: Proofs | None) -> str:
     """Name the likeliest winner of each group, the surest first."""
-    chances, index = forecast.position_chances[:, 0].tolist(), forecast.season.team_index
-    groups = ([index[team] for team in group.teams] for group in forecast.season.groups)
-    leaders = [max(teams, key=chances.__getitem__) for teams in groups]
+    chances, index = forecast.position_chances[:, 0], forecast.season.team_index
+    groups = [[index[team] for team in group.teams] for group in forecast.season.groups]
+    ranked = (sorted(teams, key=lambda team: -chances[team]) for teams in groups)
+    leaders = [teams[0] for teams in ranked if not _crowd(forecast, chances, teams, 2)]
+    if not leaders:
+        return "No group has a favourite yet."
     leaders.sort(key=lambda team: -chances[team])
     sure = [team for team in leaders if proofs and proofs.worst[team] == 1]
-    if sure == leaders:
+    if len(sure) == len(groups):
         verb = "win" if forecast.season.is_table_over else "are certain to win"
         return f"{listed([_names(forecast)[team] for team in leaders])} {verb} their groups."
     names = [
         f"{_names(forecast)[team]} ({'100%' if team in sure else format_chance(chances[team], 0)})"
         for team in leaders[:MOST_LISTED]
     ]
-    return f"{listed(names)} are likeliest to win their groups."
+    return f"{listed(names)} are likeliest to win their group{'s' * (len(names) > 1)}."
 
 
 def _in_the_table(forecast: Forecast, proofs: Proofs | None) -> str:
@@ -110,14 +116,25 @@ def _favourites(forecast: Forecast, chances: FloatArray, prize: str) -> str:
     first, second = order[:2]
     leader, rival = _names(forecast)[first], _names(forecast)[second]
     best, next_best = (format_chance(float(chances[team]), 0) for team in (first, second))
-    if chances[second] > NECK_AND_NECK * chances[first]:
-        close = [team for team in order if chances[team] > NECK_AND_NECK * chances[first]]
+    count = int((chances > NECK_AND_NECK * chances[first]).sum())
+    count = max(count, _crowd(forecast, chances, order), 1)
+    # The last of them may only be the luckiest of a wider crowd.
+    if len(close := order[: count + max(_crowd(forecast, chances, order[count - 1 :]) - 1, 0)]) > 1:
         names = [f"{_names(forecast)[t]} ({format_chance(float(chances[t]), 0)})" for t in close]
         if len(names) > MOST_LISTED:
             return f"{len(names)} teams are neck and neck {prize}, none above {best}."
         return f"{listed(names)} are neck and neck {prize}."
-    chase = f", ahead of {rival} ({next_best})" if chances[second] >= _CONTENDER else ""
+    has_rival = chances[second] >= _CONTENDER and not _crowd(forecast, chances, order[1:])
+    chase = f", ahead of {rival} ({next_best})" if has_rival else ""
     return f"{leader} are favourites {prize} ({best}){chase}."
+
+
+def _crowd(
+    forecast: Forecast, chances: FloatArray, teams: Iterable[int], least: int = CROWD
+) -> int:
+    """Count any crowd that the first of these teams is in."""
+    named = [(forecast.teams[team], Chance(float(chances[team]))) for team in teams]
+    return crowd_around(forecast, named[0][0], named, least)
 
 
 def _at_the_bottom(forecast: Forecast, proofs: Proofs | None) -> str:
@@ -142,6 +159,8 @@ def _at_the_bottom(forecast: Forecast, proofs: Proofs | None) -> str:
         return f"{names} {fate}."
     chance = format_chance(float(chances[worst]), 0)
     lead = "Of those who can still escape, " if doomed else ""
+    if crowd := _crowd(forecast, chances, order[order.index(worst) :]):
+        return f"{lead}{crowd} teams are equally at risk of {_in_words(zone)}, none above {chance}."
     return f"{lead}{_names(forecast)[worst]} are most at risk of {_in_words(zone)} ({chance})."
 
 

@@ -24,7 +24,7 @@ from runin_app import theme
 from runin_app.state.document import Document
 from runin_app.tabs.season import small_sheets
 from runin_app.tabs.season.bracket.bracket_view import BracketView
-from runin_app.tabs.season.bracket.cards import bracket_of, without_favourites
+from runin_app.tabs.season.bracket.cards import bracket_of, without_crowds
 from runin_app.tabs.season.grid_key import Key
 from runin_app.tabs.season.season_grid import SeasonGrid
 from runin_app.tabs.season.season_pages import Page, opening_page, pages_of
@@ -179,8 +179,7 @@ class SeasonView(View):
         proofs = self.document.proofs
         ties, rows = bracket_ties(forecast, stage, proofs), rounds_rows(forecast, stage, proofs)
         bracket = bracket_of(stage, ties, rows, forecast.setup.scenario)
-        is_level = forecast.setup.rules.has_table and starts_level(forecast)
-        self.bracket.show_bracket(without_favourites(bracket) if is_level else bracket)
+        self.bracket.show_bracket(without_crowds(bracket, forecast))
 
     def _sheet(self, forecast: Forecast, page: Page) -> Sheet:
         document, project = self.document, self.document.forecaster.answered

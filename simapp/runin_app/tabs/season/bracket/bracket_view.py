@@ -155,7 +155,7 @@ class BracketView(CanvasView):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(literal(f"Pick to win: {card.round}")).setEnabled(False)
-        for entry in side.entries or side.unlisted:
+        for entry in (*side.entries, *side.unlisted):
             figure = format_chance(entry.chance) if entry.chance else ""
             action = menu.addAction(f"{literal(entry.team)}\t{figure}")
             action.setCheckable(True)

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from runin.analysis.chance import CERTAIN, Chance
+from runin.analysis.favourites import favourite_count
 from runin.analysis.round_chances import RoundsRow
 from runin.competition.match import Match
 from runin.competition.scenario import Advance, Scenario
@@ -13,6 +14,8 @@ from runin.competition.slots import Drawn, Entrant, WinnerOf
 from runin.competition.stages import KnockoutStage
 from runin.grammar import day_and_month
 from runin.report.knockout_rows import BracketSide, BracketTie, Contender, legs_text
+from runin.report.text.headline import starts_level
+from runin.simulation.forecast import Forecast
 
 Measure = Literal["gets_here", "wins_tie", "wins_final"]
 
@@ -31,7 +34,7 @@ class Entry(NamedTuple):
 class Side(NamedTuple):
     words: str
     entries: list[Entry]  # The likeliest first.
-    unlisted: Sequence[Entry] = ()  # The teams that may be picked, if none is shown as likeliest.
+    unlisted: Sequence[Entry] = ()  # The teams that may be picked, though none is likeliest.
 
 
 @dataclass(frozen=True)
@@ -78,17 +81,20 @@ def bracket_of(
     return Bracket(rounds, extras, trophy)
 
 
-def without_favourites(bracket: Bracket) -> Bracket:
-    """Name each open slot instead of its teams, for when only sampling would order them."""
+def without_crowds(bracket: Bracket, forecast: Forecast) -> Bracket:
+    """Leave out the teams that only sampling would order. A slot with none left shows its name."""
+    is_level = forecast.setup.rules.has_table and starts_level(forecast)
+
+    def cut(side: Side) -> Side:
+        if all(entry.is_sure for entry in side.entries):
+            return side
+        ranked = [(entry.team, entry.chance or CERTAIN) for entry in side.entries]
+        count = 0 if is_level else favourite_count(forecast, ranked)
+        rest = sorted(side.entries[count:], key=lambda entry: entry.team)
+        return Side(side.words, side.entries[:count], rest)
 
     def blank(card: Card) -> Card:
-        sides = [
-            side
-            if all(entry.is_sure for entry in side.entries)
-            else Side(side.words, [], sorted(side.entries, key=lambda entry: entry.team))
-            for side in card.sides
-        ]
-        return replace(card, sides=sides)
+        return replace(card, sides=list(map(cut, card.sides)))
 
     rounds = [list(map(blank, cards)) for cards in bracket.rounds]
     return Bracket(rounds, list(map(blank, bracket.extras)), blank(bracket.trophy))
