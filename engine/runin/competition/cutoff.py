@@ -204,7 +204,7 @@ def _known_results(season: Season, cutoff: Cutoff) -> list[Match]:
     if cutoff.as_of is not None:
         last = max((match.date for match in results if match.date), default=None)
         if results and last is None:
-            raise InputError("These results have no dates: set the cut-off by the number played.")
+            raise InputError("These results have no dates: rewind them by the number played.")
         # An undated result, such as an award of an unlisted fixture, is known with the last.
         results = [m for m in results if (m.date or last or dt.date.max) < cutoff.as_of]
     return results[: cutoff.played]

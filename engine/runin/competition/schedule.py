@@ -243,7 +243,7 @@ def _with_groups_seen(season: Season, rules: Rules) -> Schedule | None:
     league, surplus = within_room(season.matches, room)
     notes = [
         f"After meeting {times_text(before)}, teams play on in groups, which the {rules.title} "
-        "rules know nothing of: every cut-off has those fixtures, and all teams are ranked in one "
+        "rules know nothing of: every forecast has those fixtures, and all teams are ranked in one "
         "table. Rules with a split would be truer.",
         *([f"{added_text(missing)} to complete the groups."] if missing else []),
     ]

@@ -117,7 +117,9 @@ def backtest_seasons(
     Each forecast knows the other competitions in `evidence` up to its cut-off.
     """
     if not shares or not all(0 <= share < 1 for share in shares):
-        raise InputError("A cut-off is a share of the season, from 0 up to but not including 1.")
+        raise InputError(
+            "A forecast is made after a share of the season, from 0 up to but not including 1."
+        )
     shares = tuple(sorted(set(shares)))
     notes, scored, unscored = [], [], dict[str, None]()
     for number, season in enumerate(seasons):

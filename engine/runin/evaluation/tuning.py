@@ -43,11 +43,12 @@ class Tuning:
         """The finding, and whether it is worth acting on."""
         low, high = self.plausible
         default = DEFAULT_XI[self.kind]
-        fading = "no decay"
+        fading = "results never fade"
         if self.best_xi:
-            fading = f"a half-life of {half_life_days(self.best_xi):,.0f} days"
+            fading = f"a result counts half after {half_life_days(self.best_xi):,.0f} days"
         return (
-            f"ξ = {self.best_xi:g} ({fading}) forecast these {self.matches:,} matches best. "
+            f"A fading rate of {self.best_xi:g} ({fading}) "
+            f"forecast these {self.matches:,} matches best. "
             + (f"Rates from {low:g} to {high:g} did about as well. " if low < high else "")
             + f"The default, {default:g}, "
             + ("is as good as the data can show." if low <= default <= high else "did worse.")

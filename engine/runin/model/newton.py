@@ -15,7 +15,8 @@ class ConvergenceError(InputError):
         super().__init__(
             message
             or f"The ratings did not converge in {MAX_STEPS} steps of Newton's method. "
-            "Check the results for a mistyped score, or try the other model or a slower time decay."
+            "Check the results for a mistyped score, or try the other model "
+            "or let old results fade more slowly."
         )
 
 

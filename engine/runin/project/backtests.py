@@ -75,7 +75,7 @@ def tune_project(project: Project, kind: ModelKind, progress: Progress = no_prog
 
 def parse_cut_offs(text: str) -> tuple[float, ...]:
     """Read percentages of the season, such as "25, 50, 75", as shares."""
-    advice = "Give cut-offs as percentages of the season from 0 to 99, such as 25, 50, 75."
+    advice = "Say when to forecast in percentages of the season from 0 to 99, such as 25, 50, 75."
     try:
         percents = {float(word) for word in text.replace("%", " ").replace(",", " ").split()}
     except ValueError:
@@ -84,7 +84,7 @@ def parse_cut_offs(text: str) -> tuple[float, ...]:
     if not percents or not all(each == 0 or 1 <= each < 100 for each in percents):
         raise InputError(advice)
     if len(percents) > MAX_CUT_OFFS:
-        raise InputError(f"Give at most {MAX_CUT_OFFS} cut-offs.")
+        raise InputError(f"Give at most {MAX_CUT_OFFS} percentages.")
     return tuple(sorted(each / 100 for each in percents))
 
 

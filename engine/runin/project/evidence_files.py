@@ -34,7 +34,9 @@ def with_evidence(
     if not (files or in_memory):
         return project
     if whole := next(filter(is_project_file, files), None):
-        raise InputError(f"{whole} is a project. As evidence, give the files of its results.")
+        raise InputError(
+            f"{whole} is a project. To add its matches, give the files of its results."
+        )
     from runin.readers.read import files_at, read_evidence
 
     origin, paths = project.origin, list(map(Path, files))

@@ -23,8 +23,8 @@ from runin.simulation.setup import DEFAULT_RUNS, DEFAULT_SEED, MAX_RUNS, Setup
 from runin.standings.season_at_cutoff import season_at, whole_schedule
 
 STALE_EXPECTATIONS = (
-    "The evidence has changed since your expectations were matched, so the ratings may no longer "
-    "give them. Enter them again to match them afresh."
+    "The earlier results have changed since your expectations were matched, so the ratings may no "
+    "longer give them. Enter them again to match them afresh."
 )
 
 

@@ -235,7 +235,9 @@ def _carried_over(
                 f"({edit_text(edit)}) is dropped."
             )
     for team in (nudge.team for nudge in scenario.nudges if nudge.team not in season.teams):
-        notes.drop(f"{scenario.name}: {team} is no longer in the league, so its nudge is dropped.")
+        notes.drop(
+            f"{scenario.name}: {team} is no longer in the league, so its rating change is dropped."
+        )
     nudges = tuple(nudge for nudge in scenario.nudges if nudge.team in season.teams)
     return replace(scenario, edits=tuple(edits.values()), nudges=nudges)
 
@@ -245,7 +247,7 @@ def _changes(old: Project, fresh: Project, pairing: Pairing) -> Iterator[str]:
     count = len(after.keys() - {pairing.get(match.fixture) for match in old.season.results})
     yield f"{count or 'No'} new result{'' if count == 1 else 's'}."
     if count and _uncounted(fresh):
-        yield "The cut-off stays where it was: move it to the latest result to count them."
+        yield "The forecast date stays where it was: move it to the latest result to count them."
     for match in old.season.results:
         was, fixture = result_of(match), pairing.get(match.fixture)
         if fixture is None or fixture not in after:

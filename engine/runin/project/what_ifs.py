@@ -326,4 +326,6 @@ def _changed(project: Project, changes: Mapping[Fixture, Mapping[str, Any]]) -> 
 
 def _require(matches: Mapping[Fixture, Match], fixture: Fixture) -> None:
     if fixture not in matches:
-        raise InputError(f"There is no match {fixture} in this season, as known at the cut-off.")
+        raise InputError(
+            f"There is no match {fixture} in this season, as known on the forecast date."
+        )

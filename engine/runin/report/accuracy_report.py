@@ -51,4 +51,4 @@ def tuning_report(about: About, tuning: Tuning) -> Report:
         charts.decay_chart(tuning),
         accuracy_tables.tuning_table(tuning),
     )
-    return Report("Tuning the decay rate", about, parts, summary=tuning.verdict)
+    return Report("Tuning how fast old results fade", about, parts, summary=tuning.verdict)

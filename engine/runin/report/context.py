@@ -107,7 +107,7 @@ class ReportContext:
             **about_forecast(self.league, setup),
             **(about_timeline(setup.runs) if looks_back else {}),
         }
-        notes = [f"Evidence: {fit.evidence}.", *fit.notes, *self.notes]
+        notes = [f"Behind the ratings: {fit.evidence}.", *fit.notes, *self.notes]
         return Report(league_title(self.league, setup), about, parts, notes, summary)
 
 

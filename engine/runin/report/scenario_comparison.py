@@ -85,5 +85,5 @@ def comparison_table(baseline: Forecast, summaries: Sequence[Summary], zone: Zon
         f"{f'{zone.name} chance' if zone else 'Projected points'} by scenario",
         columns,
         list(zip(*cells, strict=True)),
-        f"Each change is against the baseline, in {'percentage ' if zone else ''}points.",
+        f"Each change is against no what-ifs, in {'percentage ' if zone else ''}points.",
     )

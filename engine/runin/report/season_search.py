@@ -107,7 +107,7 @@ class SimulatedSeason:
         def what_if(match: Match) -> str | None:
             if match in pinned or not match.knockout:
                 return pins.get(match.fixture)
-            return None if match.played else "pinned"
+            return None if match.played else "picked"
 
         rows: list[list[Cell]] = [
             [m.date, m.knockout or None, *_result_cells(m), what_if(m)]

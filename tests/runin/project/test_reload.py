@@ -70,7 +70,7 @@ def test_a_rewound_project_keeps_its_cut_off_and_the_pins_beyond_it():
     project = with_pin(replace(PROJECT, cut=Cutoff(played=9)), SOON.fixture, "draw")
     fresh, notes, _ = reloaded(project, Reading(season(7)))
     assert (fresh.cut, fresh.scenarios) == (project.cut, project.scenarios)
-    assert "cut-off stays" in notes[1]
+    assert "forecast date stays" in notes[1]
 
 
 def test_whatever_belonged_to_a_departed_team_is_accounted_for():
@@ -80,7 +80,13 @@ def test_whatever_belonged_to_a_departed_team_is_accounted_for():
     fresh, notes, _ = reloaded(project, Reading(season_without(season(6), [gone])))
     assert fresh.scenario.is_empty and not fresh.season.deductions
     text = "\n".join(notes)
-    for part in ("what-if (home win)", "what-if (added)", "nudge", "adjustment", "has a result"):
+    for part in (
+        "what-if (home win)",
+        "what-if (added)",
+        "rating change",
+        "adjustment",
+        "has a result",
+    ):
         assert part in text
 
 

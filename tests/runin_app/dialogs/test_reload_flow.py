@@ -41,7 +41,9 @@ def test_the_window_asks_before_a_reload_drops_work(window, boxes, monkeypatch, 
         server.pages["/2025-26/en.1.json"] = path.read_bytes()
 
         window.run_command(command)
-        assert "Dunlow is no longer in the league, so its nudge is dropped." in boxes.shown[-1]
+        assert (
+            "Dunlow is no longer in the league, so its rating change is dropped." in boxes.shown[-1]
+        )
         assert document.project is before
 
         boxes.answers.append("Take them in")

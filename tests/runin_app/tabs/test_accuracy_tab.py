@@ -35,7 +35,7 @@ def test_seasons_are_scored_from_the_chosen_cut_offs(view, answer):
     assert [row[1] for row in rows] == ["Calibrated", "Classic", "Table stays as it is"]
     assert [row[3] for row in rows] == [score.rps for score in scores]
     assert f"{scores[0].points_mae:.1f} points" in view.seasons.headline.text()
-    assert "too little" in view.seasons.notes.text()
+    assert "too few" in view.seasons.notes.text()
     assert view.export_button.isEnabled()
 
 

@@ -60,7 +60,9 @@ def evidence_from(
     evidence = distinct_results(seasons, own)
     results = sum(len(season.results) for season in seasons)
     if repeats := results - sum(len(season.matches) for season in evidence):
-        log.notes.append(f"The evidence repeats {counted(repeats, 'result')}, each counted once.")
+        log.notes.append(
+            f"Other competitions repeat {counted(repeats, 'result')}, each counted once."
+        )
     return Evidence(
         [_with_prices(each, priced) for each in own], evidence, proposals_for(own, evidence)
     )

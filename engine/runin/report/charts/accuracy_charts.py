@@ -58,19 +58,19 @@ def match_reliability_chart(backtest: MatchBacktest) -> Chart:
 def tuning_chart(tuning: Tuning) -> Chart:
     xis, scores, reach = tuning.xis, tuning.scores, 2 * tuning.errors
     tips = [
-        f"ξ = {xi:g} ({half_life_text(xi)})\nlog-likelihood {score:.5f} ± {error:.5f}"
+        f"Rate {xi:g} ({half_life_text(xi)})\nScore {score:.5f} ± {error:.5f}"
         for xi, score, error in zip(xis, scores, reach, strict=True)
     ]
     best = int(scores.argmax())
     low, high = float((scores - reach).min()), float((scores + reach).max())
     room = (high - low or 0.01) / 8  # For the markers' labels.
     return Chart(
-        f"Which decay rate forecast best? ({tuning.kind} model)",
-        Axis("Decay rate ξ, per half-week"),
-        Axis("Log-likelihood per match", limits=(low - room / 4, high + room)),
+        f"Which rate of fading forecast best? ({tuning.kind} model)",
+        Axis("Rate of fading (ξ), per half-week"),
+        Axis("Score per match (log-likelihood)", limits=(low - room / 4, high + room)),
         [
             Marker("x", DIXON_COLES_XI, f"Dixon and Coles, {DIXON_COLES_XI:g}"),
-            Marker("y", scores[best], f"Best, at ξ = {xis[best]:g}", "accent"),
+            Marker("y", scores[best], f"Best, at {xis[best]:g}", "accent"),
             Line(xis, scores, band=(scores - reach, scores + reach), tips=tips),
             Points([xis[best]], [scores[best]], tips=[tips[best]]),
         ],
@@ -87,10 +87,10 @@ def decay_chart(tuning: Tuning) -> Chart:
     for xi, (prefix, colour) in sorted(styles.items()):
         weights = decay_weights(xi, days)
         tips = [
-            f"ξ = {xi:g}: a match {day:.0f} days old counts {weight:.0%}"
+            f"Rate {xi:g}: a match {day:.0f} days old counts {weight:.0%}"
             for day, weight in zip(days, weights, strict=True)
         ]
-        name = f"{prefix}ξ = {xi:g}, {half_life_text(xi)}"
+        name = f"{prefix}{xi:g}, {half_life_text(xi)}"
         layers.append(Line(days, weights, colour, dashed=not prefix, name=name, tips=tips))
     return Chart(
         "How fast do old results fade?",

@@ -72,7 +72,7 @@ def margin_chart(match: MatchPreview) -> Chart:
     has_rho = not match.half_time
     tips = [
         f"{_margin_words(match, margin)}: {format_chance(adjusted[margin])}"
-        + f"\nWithout ρ: {format_chance(plain[margin])}" * has_rho
+        + f"\nWithout the low-score adjustment: {format_chance(plain[margin])}" * has_rho
         for margin in margins
     ]
     step = 1 + len(margins) // 13
@@ -81,13 +81,13 @@ def margin_chart(match: MatchPreview) -> Chart:
     bars = Bars(margins, [adjusted[margin] for margin in margins], colours, tips=tips)
     dots = Points(margins, [plain[margin] for margin in margins], "ink", tips=tips)
     caption = (
-        "The low-score adjustment ρ takes the chance of a level score from "
+        "Adjusting for low scores takes the chance of a level score from "
         f"{format_chance(plain[0])} to {format_chance(adjusted[0])}."
     )
     return Chart(
         f"Goal difference: {match_title(match)}",
         # The home side is on the left, as in a fixture list.
-        Axis(f"{match.home}’s margin{' (dots: without ρ)' * has_rho}", ticks=ticks, reversed=True),
+        Axis(f"{match.home}’s margin{' (dots: unadjusted)' * has_rho}", ticks=ticks, reversed=True),
         Axis(percent=True),
         [bars, dots] if has_rho else [bars],
         caption * has_rho,

@@ -33,8 +33,8 @@ MATCH_KEY = (
     "draw and away scores about 0.235, 1.099 and 0.667."
 )
 TUNING_KEY = (
-    "ξ sets how fast old results fade, per half-week. After one half-life a match counts half as "
-    "much as today’s."
+    "The rate (ξ) sets how fast old results fade, per half-week. After one half-life a match "
+    "counts half as much as today’s."
 )
 
 _FORECASTER = Column("Forecaster")
@@ -53,7 +53,7 @@ def share_name(share: float) -> str:
 
 
 def half_life_text(xi: float) -> str:
-    return f"half-life {half_life_days(xi):,.0f} days" if xi else "no decay"
+    return f"half weight after {half_life_days(xi):,.0f} days" if xi else "no fading"
 
 
 def season_finding(backtest: SeasonBacktest) -> str:
@@ -83,8 +83,8 @@ def season_finding(backtest: SeasonBacktest) -> str:
 def season_notes(backtest: SeasonBacktest) -> tuple[str, ...]:
     if (count := len(backtest.seasons)) >= FEW_SEASONS:
         return backtest.notes
-    few = "One finished season is" if count == 1 else f"{count} finished seasons are"
-    caution = f"{few} too little evidence to be sure of these figures. Open more seasons together."
+    few = "One finished season has" if count == 1 else f"{count} finished seasons have"
+    caution = f"{few} too few results to be sure of these figures. Open more seasons together."
     return (caution, *backtest.notes)
 
 

@@ -40,7 +40,7 @@ _UNSEPARATED: dict[str | None, str] = {
     "decider": "level: a decider",
     OPEN_GOALS: "level: goals open",
 }
-_OPEN_SCORES = "A pinned outcome counts for its points. Its score is open, so it adds no goals."
+_OPEN_SCORES = "A picked outcome counts for its points. No score is picked, so it adds no goals."
 _TINT = 0.6  # Every match has a likely outcome, so full-strength shading would be too loud.
 
 
@@ -158,7 +158,7 @@ def fixtures_table(forecast: Forecast, team: str | None = None) -> Table:
         what_if = edit_text(edit) if edit else None
         when = match.date, match.round, match.knockout or groups.get(match.home)
         rows.append([*when, match.home, match.away, *figures, *live, what_if])
-    caption = "The model's chances for each match" + (", pinned or not." if edits else ".")
+    caption = "The model's chances for each match" + (", picked or not." if edits else ".")
     caption += " Those of a match in play allow for its score and minute." * is_live
     if any(match.knockout for match in forecast.season.remaining):
         caption += f" A knockout match’s are for 90 minutes{', or 120 in extra time' * is_live}."
@@ -190,7 +190,7 @@ def season_sheet(
     outlined = {(row, len(columns) + place - 1) for row, place in enumerate(places) if place}
     note = "Blank squares are under 1%"
     note += "; a frame marks where each team really finished." if outlined else "."
-    note += " GD leaves out pinned outcomes." * any(row.open_margins for row in forecast.table)
+    note += " GD leaves out picked outcomes." * any(row.open_margins for row in forecast.table)
     columns += place_columns(forecast)
     sheet = Table("Where each team may finish", columns, rows, finding, note, outlined)
     return _by_group(forecast, sheet)
@@ -213,7 +213,7 @@ def changes_table(forecast: Forecast, baseline: Forecast) -> Table:
             [forecast.teams[team], points[team] if has_table else None, *zones[team]]
             for team in projected_order(forecast)
         ],
-        "The rise or fall against the baseline: in points, and for zones in percentage points.",
+        "The rise or fall that the what-ifs make: in points, and for zones in percentage points.",
     )
     return without_empty_columns(changes)
 

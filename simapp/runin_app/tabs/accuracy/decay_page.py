@@ -64,9 +64,9 @@ class DecayPage(Page[Tuning]):
         if tuning is None:
             self.apply_button.setText("Use the best rate")
             return
-        best = f"{'' if tuning.kind == model.kind else f'{tuning.kind}, '}ξ = {tuning.best_xi:g}"
-        self.apply_button.setText(f"{best} is in use" if in_use else f"Use {best}")
-        now = f"Now in use: {model.kind}, ξ = {xi_of(model):g}, {half_life_text(xi_of(model))}."
+        best = f"{'' if tuning.kind == model.kind else f'{tuning.kind}, '}rate {tuning.best_xi:g}"
+        self.apply_button.setText(f"{best.capitalize()} is in use" if in_use else f"Use {best}")
+        now = f"Now in use: {model.kind}, rate {xi_of(model):g}, {half_life_text(xi_of(model))}."
         self.show_finding(tuning.verdict, [now, TUNING_KEY])
 
     def _apply(self) -> None:

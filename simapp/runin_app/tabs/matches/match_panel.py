@@ -110,7 +110,7 @@ class MatchPanel(QWidget):
             view.title.setToolTip(tip(chart.caption))
         self.goals.setText("Expected goals {:.2f} – {:.2f}".format(*match.expected_goals))
         plain, adjusted = (format_chance(s.outcome[1]) for s in (match.unadjusted, match.scores))
-        adjustment = f"Low-score adjustment ρ: level {plain} → {adjusted}" * (not match.half_time)
+        adjustment = f"Adjusted for low scores: draw {plain} → {adjusted}" * (not match.half_time)
         if state := match.in_play:
             adjustment = f"In play: {state}"
         self.adjustment.setText("As forecast before kick-off" if match.is_past else adjustment)

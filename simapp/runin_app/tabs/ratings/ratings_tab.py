@@ -53,7 +53,9 @@ class RatingsView(View):
         if team is not None:
             self.table.select_row([cells[0] for cells in table.rows].index(team))
         self.home.setText(ratings_chart.home_advantage_line(fit))
-        self.rho_title.setToolTip(tip(with_minus(f"Dixon and Coles’s ρ = {fit.rho:.3f}")))
+        self.rho_title.setToolTip(
+            tip(with_minus(f"Dixon and Coles’s adjustment for low scores (ρ): {fit.rho:.3f}"))
+        )
         self.rho.setText(ratings_chart.rho_line(fit))
 
     def _select_row(self, index: int) -> None:
