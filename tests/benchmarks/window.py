@@ -1,7 +1,7 @@
 """Times the window: launch, pin to repaint, dragging the cut-off, dialogs and the longest stalls.
 
-Run it on a display, or under xvfb-run: python -m tests.benchmarks.window [WHAT]. Alone, it times the
-launch. WHAT is some sources, a key of LEAGUES or a preset, after --pins to time only the
+Run it on a display, or under xvfb-run: python -m tests.benchmarks.window [WHAT]. Alone, it times
+the launch. WHAT is some sources, a key of LEAGUES or a preset, after --pins to time only the
 pins. A stall is also given as the UI thread's CPU time, which a busy machine moves less.
 """
 
