@@ -224,6 +224,13 @@ def _seasons(
         if had.get(match.fixture) != result_of(match)
     }
 
+    # An award that has now been made is a correction, whichever result came next.
+    if made := {match.fixture for match in results if match.awarded_on}:
+        undated = (
+            structs.replace(m, awarded_on=None) if m.fixture in made else m for m in source.matches
+        )
+        source = structs.replace(source, matches=tuple(undated))
+
     def season_after(count: int) -> Season:
         matches = (
             with_match_result(match, behind[match.fixture]) if match.fixture in behind else match
