@@ -15,8 +15,6 @@ from runin.arrays import IntArray, UnsignedArray
 Bits = NDArray[np.uint8]
 Number = Sequence[Bits] | Bits
 
-_BYTES_AT_ONCE = 200_000
-
 
 def pack(flags: NDArray[np.bool_], length: int) -> Bits:
     """Pack flags into a plane of `length` bytes. Seasons beyond the flags get 0."""
@@ -48,12 +46,15 @@ def _joined(number: Number, digits_of: Callable[[Bits], Bits]) -> UnsignedArray:
 
 def set_bits(bits: Bits) -> IntArray:
     """Find the ones in the flattened planes. This is quickest when they are few."""
-    flat, found = bits.ravel(), [np.zeros(0, np.intp)]
-    for start in range(0, len(flat), _BYTES_AT_ONCE):
-        holders = np.flatnonzero(flat[start : start + _BYTES_AT_ONCE] != 0) + start
-        inside = np.flatnonzero(np.unpackbits(flat.take(holders)).view(np.bool_))
-        found.append((holders << 3).take(inside >> 3) + (inside & 7))
-    return np.concatenate(found)
+    # Narrowing from words to bytes to bits keeps each search dense, which numpy does quickest.
+    words = np.append(bits, np.zeros(-bits.size % 8, np.uint8)).view(np.uint64)
+    found = np.flatnonzero(words != 0)
+    octets = words.take(found).view(np.uint8)
+    holders = np.flatnonzero(octets != 0)
+    ones = np.flatnonzero(np.unpackbits(octets.take(holders)).view(np.bool_))
+    for inside in holders, ones:
+        found = (found << 3).take(inside >> 3) + (inside & 7)
+    return found
 
 
 def add_up(digits: Iterable[tuple[int, Bits]]) -> list[Bits]:
@@ -65,7 +66,7 @@ def add_up(digits: Iterable[tuple[int, Bits]]) -> list[Bits]:
     for power, plane in digits:
         _carry_into(columns, power, plane)
     total: list[Bits] = []
-    while len(total) <= max(columns):
+    while len(total) <= max(columns, default=-1):
         one, *other = columns[len(total)] or [np.zeros_like(plane)]
         if other:
             _carry_into(columns, len(total) + 1, one & other[0])

@@ -41,7 +41,8 @@ class StratifiedBlocks(NamedTuple):
             return chosen.view(np.uint8)
         rows = counts.astype(np.int32)
         rows += self.orders
-        return prefixes.take(rows).view(np.uint8)
+        # Every index is in range, and "wrap" is numpy's quickest way to check that.
+        return prefixes.take(rows, mode="wrap").view(np.uint8)
 
 
 def random_words(sources: Sequence[np.random.SFC64], samples: int) -> NDArray[np.uint32]:

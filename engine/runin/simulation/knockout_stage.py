@@ -167,7 +167,8 @@ def play_knockout(
                 is_as_before = np.array_equal(outcome, earlier.outcome)
     finalists = filler.outcomes[stage.final.name]
     if stage.gap:
-        finalists = np.where(is_played, finalists, filler.walkover)
+        walkover = filler.walkover
+        finalists = walkover ^ (walkover ^ finalists) * is_played.view(np.uint8)
     entrants = _entrants(stage, filler, played, is_played) if stage.decides_places else None
     counted = _unchanged_counts(played, is_played, reuse) if reuse else {}
     return PlayedKnockout(

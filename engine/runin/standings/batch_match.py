@@ -46,6 +46,10 @@ class BatchMatch(Struct, frozen=True, eq=False):
         happens = seasons if self.happens is None else seasons & self.happens
         return structs.replace(self, happens=happens)
 
+    def without_goals(self) -> "BatchMatch":
+        """Keep only who won a sampled match, which is enough for points."""
+        return self if self.bits is None else structs.replace(self, bits=self.bits[:, :1])
+
     def happens_in(self, seasons: IntArray) -> NDArray[np.bool_]:
         if self.happens is None:
             return np.ones(len(seasons), np.bool_)

@@ -118,13 +118,17 @@ def standings(
     places = ranking.places
     group = _groups(season, rules.split, places)
     after = _in_groups([each for each in matches if each.match.after_split], group, rules.split)
-    added = _records(after, shape, dtype, None)
+    # Goals are most of the adding up. They wait to be asked for, unless a tie-breaker needs them.
+    steps = (*rules.split.tiebreakers, *last_steps)
+    needs_goals = any(isinstance(step, str) and "goal" in step for step in steps)
+    added = _records(after if needs_goals else [m.without_goals() for m in after], shape, dtype)
     carried, half_point = _carry(first.points, group, rules.split)
     final = replace(
         first,
-        tiebreakers=(*rules.split.tiebreakers, *last_steps),
+        tiebreakers=steps,
         matches=before + after,
-        totals=totals.plus(added),
+        counted=totals.plus(added) if needs_goals else totals,
+        uncounted=() if needs_goals else after,
         points=_after_deductions(carried + added.weighted(points), late, season),
         group=group,
         given={
@@ -149,12 +153,13 @@ def _aggregate(stage: TableStage, season: Season, table: TieBreakInputs) -> TieB
     whole = replace(table, tiebreakers=stage.tiebreakers, pools=[np.arange(len(table.points))])
     if not added and table.group is None:
         return whole
-    totals = table.totals.plus(_records(added, table.points.shape, table.points.dtype, None))
+    totals = table.totals.plus(_records(added, table.points.shape, table.points.dtype))
     points = totals.weighted(weights("points", table.rules))
     return replace(
         whole,
         matches=[*added, *table.matches],
-        totals=totals,
+        counted=totals,
+        uncounted=(),
         points=_after_deductions(points, season.deductions, season),
         group=None,
     )
@@ -169,7 +174,7 @@ def _records(
     matches: Sequence[BatchMatch],
     shape: tuple[int, ...],
     dtype: DTypeLike,
-    earlier: TieBreakInputs | None,
+    earlier: TieBreakInputs | None = None,
 ) -> Totals:
     own = by_team(matches, shape[0])
     if earlier is None:
@@ -224,10 +229,14 @@ def _in_groups(matches: list[BatchMatch], group: Places, split: TableStage) -> l
 
 def _carry(points: IntArray, group: Places, split: TableStage) -> tuple[IntArray, IntArray]:
     """Return the points carried past the split, and +1 if rounded down or -1 if rounded up."""
-    carried, half_point = points.copy(), np.zeros_like(points)
+    rounding = np.zeros(points.shape, np.int8)
     for number, each in enumerate(split.groups):
         if each.carry != "all":
-            inside, up = group == number, each.carry == "half_up"
-            carried -= inside * ((points + (not up)) >> 1)
-            half_point += inside * (points & 1) * (-1 if up else 1)
-    return carried, half_point
+            rounding += (group == number).view(np.int8) * (-1 if each.carry == "half_up" else 1)
+    if not rounding.any():
+        return points, rounding
+    half_point = rounding * (points.astype(np.int8) & 1)
+    lost = points + half_point
+    lost >>= 1
+    lost *= rounding != 0
+    return points - lost, half_point

@@ -40,11 +40,12 @@ def apply_head_to_head(step: HeadToHead, inputs: TieBreakInputs, ties: LevelPair
 
 def _mini_tables(step: HeadToHead, inputs: TieBreakInputs, ties: LevelPairs) -> Sequence[IntArray]:
     """Return each statistic, to be indexed by `ties.tied_cells`. It is zero where skipped."""
-    own, other = _pair_records(inputs, ties)
-    records = {False: (own, other)}
     if any(name.startswith("away_") for name in step.head_to_head):
-        own_away, other_at_home = _pair_records(inputs, ties, first_team_away=True)
-        records[True] = own_away, other - other_at_home
+        at_home, away = (_pair_records(inputs, ties, is_away) for is_away in (False, True))
+        records = {False: (at_home[0] + away[0], at_home[1] + away[1]), True: (away[0], at_home[1])}
+    else:
+        records = {False: _pair_records(inputs, ties)}
+    own = records[False][0]
 
     skipped = np.zeros(0, np.intp)
     if (too_few := own[PLAYED] < step.needs_meetings).any():
@@ -64,14 +65,17 @@ def _mini_tables(step: HeadToHead, inputs: TieBreakInputs, ties: LevelPairs) -> 
 
 
 def _pair_records(
-    inputs: TieBreakInputs, ties: LevelPairs, first_team_away: bool = False
+    inputs: TieBreakInputs, ties: LevelPairs, is_first_away: bool | None = None
 ) -> tuple[IntArray, IntArray]:
-    """Return the (5, pairs) records of each pair's first and second team against each other."""
+    """Return the (5, pairs) records of each pair's first and second team against each other.
+
+    `is_first_away` chooses the matches at one of the two grounds.
+    """
     requests = []
     for entries, one, other in ties.by_pair():
         matches = inputs.matches_by_pair.get((one, other), [])
-        if first_team_away:
-            matches = [batch_match for batch_match in matches if batch_match.away == one]
+        if is_first_away is not None:
+            matches = [each for each in matches if (each.away == one) == is_first_away]
         requests.append(RecordRequest(entries, one, matches))
     first = records_in(ties.seasons, requests, inputs.points.dtype)
     second = first[_OTHER_SIDE]

@@ -1,7 +1,7 @@
 """A team's record, the statistics that are read from it, and records in chosen seasons."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -63,8 +63,17 @@ def shared_record(team: int, matches: Iterable[BatchMatch]) -> tuple[int, ...]:
     return won, lost, scored, conceded, played
 
 
-def records_in(seasons: IntArray, requests: Sequence[RecordRequest], dtype: DTypeLike) -> IntArray:
-    """Return the requested records as (5, entries). The requests must cover `seasons` in order."""
+def records_in(
+    seasons: IntArray,
+    requests: Sequence[RecordRequest],
+    dtype: DTypeLike,
+    rows: Collection[int] = ROWS,
+) -> IntArray:
+    """Return the requested records as (5, entries). Only `rows` are complete.
+
+    The requests must cover `seasons` in order.
+    """
+    sides = 2 if LOST in rows or CONCEDED in rows else 1
     shared = np.array([shared_record(team, matches) for _, team, matches in requests], dtype)
     record: IntArray = shared.T.repeat(
         [request.entries.stop - request.entries.start for request in requests], axis=1
@@ -75,21 +84,25 @@ def records_in(seasons: IntArray, requests: Sequence[RecordRequest], dtype: DTyp
         sampled = 0
         for each in matches:
             if each.bits is not None:
-                layers[sampled].append((entries, each.bits, each.side_of(team), each.happens))
+                bits, side = each.bits, each.side_of(team)
+                if sides == 1:
+                    bits = bits[side][:1]
+                layers[sampled].append((entries, bits, side, each.happens))
                 sampled += 1
     bytes_of = seasons >> 3
     for layer in layers.values():
-        found = np.zeros((2, max(bits.shape[1] for _, bits, _, _ in layer), len(seasons)), np.uint8)
+        planes = max(bits.shape[1] for _, bits, _, _ in layer)
+        found = np.zeros((sides, planes, len(seasons)), np.uint8)
         played = np.zeros(len(seasons), np.uint8)  # Of the matches that may not happen.
         for entries, bits, side, happens in layer:
-            own = bits.take(bytes_of[entries], axis=-1)
+            own = bits.take(bytes_of[entries], axis=-1, mode="wrap")
             if happens is not None:
                 played[entries] = happens.take(bytes_of[entries])
                 own &= played[entries]
             found[side, : bits.shape[1], entries] = own
         wins, *digits = found.swapaxes(0, 1)
-        record[WON : LOST + 1] += values_in([wins], seasons)
-        record[SCORED : CONCEDED + 1] += values_in(digits, seasons)
+        record[WON : WON + sides] += values_in([wins], seasons)
+        record[SCORED : SCORED + sides] += values_in(digits, seasons)
         if played.any():
             record[PLAYED] += values_in([played], seasons)
     return record

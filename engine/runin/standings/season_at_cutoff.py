@@ -114,10 +114,11 @@ def first_phase(season: Season) -> Season:
     return replace(season, matches=matches, ties=(), places_shown=())
 
 
-def possible_after_split(season: Season, rules: Rules) -> list[tuple[Match, int]]:
+@lru_cache(maxsize=8)
+def possible_after_split(season: Season, rules: Rules) -> tuple[tuple[Match, int], ...]:
     """List every match that a coming split might bring, with which further meeting it is."""
     if rules.split is None or season.has_split:
-        return []
+        return ()
     possible: list[tuple[Match, int]] = []
     matches = season.table_matches
     before = meetings_of(season, rules) or 0
@@ -125,7 +126,7 @@ def possible_after_split(season: Season, rules: Rules) -> list[tuple[Match, int]
         cycle = missing_fixtures(season.teams, matches, before + further)
         possible += [(replace(match, after_split=True), further) for match in cycle]
         matches += cycle
-    return possible
+    return tuple(possible)
 
 
 def _has_split(season: Season) -> bool:

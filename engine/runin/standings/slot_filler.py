@@ -212,7 +212,8 @@ class SlotFiller:
         if slots not in self._ordered:
             teams = np.stack([self.team_in(slot) for slot in slots])
             self._ordered[slots] = np.empty_like(teams)
-            np.put_along_axis(self._ordered[slots], self._ranks(teams), teams, axis=0)
+            for ranks, team in zip(self._ranks(teams), teams, strict=True):
+                self._ordered[slots].ravel()[cells_of(ranks)] = team
         return self._ordered[slots]
 
     def _give_rank(self, slot: Seeded, team: int) -> None:

@@ -13,7 +13,7 @@ from runin.competition.rules import Rules
 from runin.competition.tiebreakers import TieBreaker
 from runin.standings.batch_match import BatchMatch, by_team
 from runin.standings.records import PLAYED, RecordRequest, records_in, statistic, weights
-from runin.standings.totals import Totals
+from runin.standings.totals import Totals, totals_of
 
 _UNPACK_ALL_SHARE = 1 / 30  # For a larger share of the cells, unpacking them all is quicker.
 
@@ -37,13 +37,22 @@ class TieBreakInputs:
     rules: Rules
     tiebreakers: Steps
     matches: Sequence[BatchMatch]
-    totals: Totals
+    counted: Totals  # Of all but the `uncounted` matches.
     points: IntArray  # (teams, seasons), with deductions and halving.
     last_resort: LastResort
     pools: Sequence[IntArray]  # The teams of each drawn group, in order; or one pool of them all.
     group: Places | None = None  # After a split; 0 is the top group.
     # By tie-breaker: (teams, seasons), or (teams, 1) if it is the same in every season.
     given: dict[str, IntArray] = field(default_factory=dict)
+    uncounted: Sequence[BatchMatch] = ()  # Those of the `matches` not yet added up.
+
+    @cached_property
+    def totals(self) -> Totals:
+        """Every team's record in all of the `matches`."""
+        if not self.uncounted:
+            return self.counted
+        own = by_team(self.uncounted, len(self.points))
+        return self.counted.plus(totals_of(own, self.counted.seasons, self.points.dtype))
 
     @cached_property
     def matches_by_pair(self) -> dict[tuple[int, int], list[BatchMatch]]:
@@ -121,7 +130,8 @@ class TieBreakInputs:
             )
             for entries, team in _team_slices(teams)
         ]
-        return statistic(name, records_in(seasons, requests, self.points.dtype), self.rules)
+        record = records_in(seasons, requests, self.points.dtype, weights(name, self.rules))
+        return statistic(name, record, self.rules)
 
     def _opponents_values(self, name: str, teams: IntArray, seasons: IntArray) -> IntArray:
         theirs = self.whole_season(name.removeprefix("opponents_"))

@@ -40,7 +40,7 @@ class PlaceBounds:
         # `current` is the table now being played, to which any points total refers.
         self.current = self._first if self._to_come else self.final
         if rules.assumption:  # More matches may follow than the schedule has, so nothing is sure.
-            self.final, self.current, self._to_come = None, None, []
+            self.final, self.current, self._to_come = None, None, ()
 
     def best(self, team: int) -> int:
         place = self._best_in_table(team)
