@@ -172,3 +172,28 @@ def test_a_cell_may_reach_down_past_an_empty_row(tmp_path):
     text = "<table><tr><td rowspan=3>2025-09-07<td>Ashby<td>1-0<td>Brill"
     text += "<tr><tr><td>Eyam<td>2-2<td>Ince"
     assert [m.date for m in read(tmp_path, text).season.matches] == [date(2025, 9, 7)] * 2
+
+
+def test_a_stage_may_number_its_rounds_and_a_date_may_be_left_open(tmp_path):
+    text = """= Vale League 2026/27
+        ▪ Regular Season - 1
+        Sat Aug 8 2026
+          Ashby  1-0 (0-0)  Brill
+          Corfe  2-2 (1-0)  Deal
+        ▪ Regular Season - 2
+        Sat Aug 15
+          Brill v Corfe
+        TBC (put off for the fair)
+          Deal v Ashby
+        ▪ Round 3
+        Sat Aug 22
+          Ashby v Corfe
+          Brill v Deal
+        ▪ Round 4 (date TBC)
+          Brill v Ashby
+          Deal v Corfe"""
+    matches = read(tmp_path, text).season.matches
+    assert sorted((m.round, m.home, m.date and m.date.day) for m in matches) == [
+        *[(1, "Ashby", 8), (1, "Corfe", 8), (2, "Brill", 15), (2, "Deal", None)],
+        *[(3, "Ashby", 22), (3, "Brill", 22), (4, "Brill", None), (4, "Deal", None)],
+    ]

@@ -21,6 +21,7 @@ from runin.readers.vocabulary import is_value, kinds_in, squashed
 DEDUCTED, ADDED = "Points deducted", "Points added"
 
 _ONE_TEAM = "only one team is named"
+_DATE_WORD = re.compile(r"(?i)\bdat(?:es?|um|a)\b")
 _DITTOS = frozenset(['"', "''", "”", "〃", "ditto"])
 _TALLY = re.compile(r"^\(\d\d?\.?\)|\(\d\d?\.?\)$|^[a-z]{2,3} | [a-z]{2,3}$|^\[?'|'\]?$")
 _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")  # It keeps a spreadsheet from running the name.
@@ -213,5 +214,11 @@ def _heading(row: Iterable[str]) -> dict[str, str]:
                 said |= {"stage": f"{said.get('stage', '')}, {part}".strip(", "), "round": ""}
             elif re.fullmatch(r"(?:\w+ )?\d{4}[-/]\d{2,4}", part) and years_in(part):
                 said |= {"season": part, "stage": ""}
+            elif is_value(part, "regular"):
+                said |= {"stage": ""}
+            elif part.isdecimal() and "stage" in said and not said.get("round"):
+                said["round"] = part  # As in "Regular Season - 4".
+            elif len(filled) == 1 and is_value(_DATE_WORD.sub("", part), "undecided"):
+                said.setdefault("date", "")  # The date above no longer holds.
     ends_groups = is_knockout(f"{said.get('stage', '')} {said.get('round', '')}")
     return {"group": ""} | said if ends_groups else said
