@@ -10,7 +10,7 @@ from runin.errors import InputError
 
 
 def fitted_to_match(state: InPlay, fixture: Fixture, season: Season, rules: Rules) -> InPlay:
-    """Check a state against its match. Where there is no extra time, minute 93 means 90+3."""
+    """Check a state against its match. If there can be no extra time, minute 93 means 90+3."""
     if not state.in_extra_time:
         return state
     known = season.tie_of(fixture)
@@ -19,18 +19,26 @@ def fitted_to_match(state: InPlay, fixture: Fixture, season: Season, rules: Rule
         known and tie and tie.series in ("two_legs", "replay") and fixture == known.fixtures[0]
     )
     if not (known and tie) or is_first_leg or "extra_time" not in tie.if_level:
-        if state.at_break or state.added:
-            raise InputError(f"{fixture} has no extra time. Give its final score, or a minute.")
-        return replace(state, minute=FULL_TIME, added=state.minute - FULL_TIME)
+        return _in_added_time(state, f"{fixture} has no extra time")
     legs = [season.by_fixture()[each] for each in known.fixtures]
-    total: Score | None = state.score
+    earlier: Score | None = (0, 0)
     if tie.series == "two_legs":
-        total = aggregate_of([legs[0], legs[1].with_score(state.score)])
-    if total is None:
+        earlier = aggregate_of([legs[0], legs[1].with_score((0, 0))])
+    if earlier is None:
         raise InputError(f"{fixture} can go to extra time only once its first leg has a score.")
-    if state.minute == FULL_TIME and total[0] != total[1]:
-        raise InputError(f"{fixture} goes to extra time only if the tie is level.")
-    return state
+    (home, away), behind = state.score, earlier[1] - earlier[0]
+    # Once extra time is under way, any of the goals may have come in it.
+    was_level = home - away == behind if state.minute == FULL_TIME else -away <= behind <= home
+    if was_level:
+        return state
+    return _in_added_time(state, f"{fixture} goes to extra time only if the tie is level")
+
+
+def _in_added_time(state: InPlay, reason: str) -> InPlay:
+    """Read a minute past 90 as added time, or refuse a time that only extra time has."""
+    if state.at_break or state.added:
+        raise InputError(f"{reason}. Give its final score, or a minute.")
+    return replace(state, minute=FULL_TIME, added=state.minute - FULL_TIME)
 
 
 def moved_on(state: InPlay, minutes: int) -> InPlay:

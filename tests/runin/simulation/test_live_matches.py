@@ -247,8 +247,13 @@ def test_extra_time_needs_a_tie_that_can_have_it():
     with pytest.raises(InputError, match="once its first leg has a score"):
         with_pin(cup, second, parse_pin("1-0 100"))
     cup = with_pin(cup, first, (1, 0))
-    with pytest.raises(InputError, match="only if the tie is level"):
-        with_pin(cup, second, parse_pin("0-0 ET"))
+    for text in ("0-0 ET", "2-0 ET", "0-0 pens", "0-2 105+1"):
+        with pytest.raises(InputError, match="only if the tie is level"):
+            with_pin(cup, second, parse_pin(text))
+    # Only a goal for the second leg's home side could have brought extra time.
+    for text, clock in {"0-0 93": (90, 3), "0-2 95": (90, 5), "1-1 93": (93, 0)}.items():
+        edits = with_pin(cup, second, parse_pin(text)).scenario.edits
+        assert [(e.pin.minute, e.pin.added) for e in edits if e.fixture == second] == [clock]
     ended = with_clocks_moved(with_pin(cup, second, parse_pin("2-0 118")), None)
     assert supposed_season(ended).tie_of(second).winner == second.home
 
