@@ -133,7 +133,8 @@ def _answer(provider: Provider, reply: Copy | Unavailable) -> Answer:
 
 
 def _reasons(answers: tuple[Answer, ...]) -> str:
-    """Give the sources' one reason for failing, or else each with its source."""
+    """Give the sources' one reason for failing, or else each fault with its source."""
     if len(reasons := {str(answer.problem) for answer in answers}) < 2:
         return next(iter(reasons), _NO_MIRROR)
-    return "; ".join(f"at {answer.provider.title}, {answer.problem}" for answer in answers)
+    faults = [answer for answer in answers if not isinstance(answer.problem, Missing)] or answers
+    return "; ".join(f"at {answer.provider.title}, {answer.problem}" for answer in faults)

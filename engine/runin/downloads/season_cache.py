@@ -2,18 +2,20 @@
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from runin.downloads.downloadable import Competition
-from runin.downloads.providers import FOOTBALL_JSON, INTERNATIONALS, OPENFOOTBALL
+from runin.downloads.providers import FOOTBALL_JSON, INTERNATIONALS
 from runin.errors import InputError
 from runin.files import atomic_write, user_folder
 
 
 class _Marked(msgspec.Struct):
-    provider: str = FOOTBALL_JSON.id  # Only its files are kept just as they came.
+    provider: str
+    credit: str
 
 
 def cache_folder() -> Path:
@@ -35,17 +37,15 @@ def cached_league(files: Sequence[str]) -> str | None:
 
 
 def providers_of(files: Iterable[str | Path]) -> tuple[str, ...]:
-    """Return the sources of those files that are in the cache, each once and in their order."""
-    return tuple(dict.fromkeys(provider_of(Path(file)) for file in files if _is_cached(file)))
+    """Return the sources of downloaded files and their copies, each once and in their order."""
+    found = (provider_of(file) if _is_cached(file) else _mark(file) for file in map(Path, files))
+    return tuple(dict.fromkeys(filter(None, found)))
 
 
 def provider_of(file: Path) -> str:
     if file == internationals_path():
         return INTERNATIONALS.id
-    try:
-        return msgspec.json.decode(file.read_bytes(), type=_Marked).provider
-    except (OSError, ValueError, msgspec.DecodeError):
-        return OPENFOOTBALL.id
+    return _mark(file) or FOOTBALL_JSON.id  # Only its files are kept just as they came.
 
 
 def saved_on(file: Path) -> dt.date:
@@ -63,6 +63,14 @@ def keep(content: bytes, path: Path) -> None:
         raise InputError(f"Cannot keep downloads in {path.parent}: {error.strerror}.") from error
     with atomic_write(path, renews_source=True) as file:
         file.write(content)
+
+
+def _mark(file: Path) -> str:
+    """Return the source that a download wrote into the file, or else ""."""
+    with suppress(OSError, ValueError, RecursionError, msgspec.DecodeError):
+        if file.suffix == ".json" and file.is_file():
+            return msgspec.json.decode(file.read_bytes(), type=_Marked).provider
+    return ""
 
 
 def _is_cached(file: str | Path) -> bool:

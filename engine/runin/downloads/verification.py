@@ -27,6 +27,7 @@ from runin.readers.read_log import Entry, ReadLog
 from runin.readers.read_options import ReadOptions
 from runin.readers.teams.normalise import club_key
 from runin.readers.values.season_labels import without_years, years_in
+from runin.readers.vocabulary import is_value
 
 NOT_MATCHES = "the reply was not a whole list of matches"
 _SOUND_SHARE = 0.9
@@ -116,7 +117,9 @@ def _sound(entries: Sequence[Entry], log: ReadLog) -> list[Entry]:
     """Leave out a few faulty rows with a warning, as the user cannot mend them. Refuse many."""
     sound = []
     for entry in entries:
-        if fault := entry.fault or "a team plays itself" * (entry.match.home == entry.match.away):
+        home, away = entry.match.home, entry.match.away
+        is_own_opponent = home == away and not is_value(home, "undecided")
+        if fault := entry.fault or "a team plays itself" * is_own_opponent:
             log.note_rows([entry], f"left out, as {fault.partition('. ')[0]}.", warn=True)
         else:
             sound.append(entry)

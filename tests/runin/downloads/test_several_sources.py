@@ -78,6 +78,37 @@ def test_exports_carry_the_credit(server, tmp_path, suffix):
     assert OPENLIGADB.credit in (tmp_path / f"out.{suffix}").read_text(encoding="utf-8")
 
 
+def test_copied_files_keep_their_credit(server, tmp_path):
+    server.pages[LIGA] = openligadb(2025, 7)
+    assert main(["download", "de.1", "2025", "--out", str(tmp_path)]) == 0
+    assert runin.read(tmp_path / "de.1_2025-26.json").origin.credit == OPENLIGADB.credit
+
+
+def test_ties_that_await_their_draw_are_no_faults():
+    finals = "\n▪ Finals, Semifinals\nSat Apr 4\nN.N. v N.N.\nSun Apr 5\nN.N. v N.N."
+    copy = read_reply(season_text(2025, 4) + finals.encode(), OPENFOOTBALL, GERMANY, 2025)
+    assert (len(copy.season.results), copy.content.count(b"N.N.")) == (4, 4)
+    assert not any("left out" in warning for warning in copy.warnings)
+
+
+def test_a_failure_names_only_the_source_that_has_the_season(server):
+    server.pages = {TEXT: 500}
+    with pytest.raises(InputError, match=r"downloaded: at openfootball, [^;]* error 500\.$"):
+        download(GERMANY, "2025")
+
+
+@pytest.mark.parametrize("path", [LIGA, DATA])
+def test_a_match_that_was_never_ended_is_overdue_and_not_in_play(server, path):
+    later = "2025-12-01T00:20:00"
+    result = {"resultName": "Endergebnis", "pointsTeam1": 2, "pointsTeam2": 1, "resultTypeID": 2}
+    server.pages[path] = {
+        LIGA: openligadb(2025, 5, matchResults=[result], lastUpdateDateTime=later),
+        DATA: football_data(2025, 5, status="IN_PLAY", lastUpdated=f"{later}Z"),
+    }[path]
+    season = runin.download("de.1", 2025).season
+    assert (len(season.results), [m for m in season.matches if m.in_play]) == (5, [])
+
+
 def test_failing_sources_do_not_stop_the_rest(server):
     server.pages |= {JSON: 500, TEXT: b"<html>Sign in</html>", DATA: 400}
     fetched = download(GERMANY, "2025")

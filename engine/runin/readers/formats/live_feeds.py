@@ -31,6 +31,7 @@ def with_live_score(record: Record, now: dt.datetime | None = None) -> Record:
     """Add the live score to the record of a match in play.
 
     A missing minute is estimated from the kick-off and `now`, or else the record's last update.
+    If `now` is given and neither fits the match, its source has only forgotten to end it.
     """
     is_unfinished = record.get("matchIsFinished", record.get("MatchIsFinished")) is False
     if IN_PLAY in record or not (is_unfinished or record.get("status") in _LIVE_STATUSES):
@@ -39,10 +40,10 @@ def with_live_score(record: Record, now: dt.datetime | None = None) -> Record:
         found = _openligadb(_lowered(record), now) if is_unfinished else _football_data(record, now)
         if found:
             return record | {IN_PLAY: str(found[0])} | ({ESTIMATED: "yes"} if found[1] else {})
-    return record
+    return record | {IN_PLAY: ""} if now else record
 
 
-def _football_data(record: Record, now: dt.datetime | None) -> tuple[InPlay, bool]:
+def _football_data(record: Record, now: dt.datetime | None) -> tuple[InPlay, bool] | None:
     goals, status = record["score"]["fullTime"], record["status"]
     score = _score(
         goals.get("home", goals.get("homeTeam")), goals.get("away", goals.get("awayTeam"))
@@ -64,7 +65,7 @@ def _football_data(record: Record, now: dt.datetime | None) -> tuple[InPlay, boo
         return InPlay(score, PERIOD_ENDS[2]), True
     kick_off = record["utcDate"]
     elapsed = _elapsed(kick_off, now) or _elapsed(kick_off, record.get("lastUpdated"))
-    return _estimated(score, elapsed), True
+    return None if now and not elapsed else (_estimated(score, elapsed), True)
 
 
 def _openligadb(record: Record, now: dt.datetime | None) -> tuple[InPlay, bool] | None:
@@ -76,7 +77,7 @@ def _openligadb(record: Record, now: dt.datetime | None) -> tuple[InPlay, bool] 
     elapsed = _elapsed(record.get("matchdatetimeutc"), now) or _elapsed(
         record.get("matchdatetime"), record.get("lastupdatedatetime")
     )
-    if not scores or not (elapsed or any(map(any, scores))):
+    if not scores or not (elapsed or (not now and any(map(any, scores)))):
         return None
     state = _estimated(max(scores, key=sum), elapsed)
     last_goal = min(max((goal.get("matchminute") or 0 for goal in goals), default=0), FULL_TIME)
