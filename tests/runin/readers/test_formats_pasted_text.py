@@ -197,3 +197,14 @@ def test_a_stage_may_number_its_rounds_and_a_date_may_be_left_open(tmp_path):
         *[(1, "Ashby", 8), (1, "Corfe", 8), (2, "Brill", 15), (2, "Deal", None)],
         *[(3, "Ashby", 22), (3, "Brill", 22), (4, "Brill", None), (4, "Deal", None)],
     ]
+
+
+def test_a_marked_heading_with_a_dash_is_no_fixture(tmp_path):
+    played = invented(date(2025, 9, 7), TEAMS)
+    text = lines(played, "{d} {h} {s} {a}", "") + (
+        "▪ Play-offs - 1st Round\n2026-06-06 Red Lion 2-1 Kings Arms\n"
+        "▪ Play-offs - Final\n2026-06-13 Red Lion 0-1 St. Mary's\n"
+    )
+    season = read(tmp_path, text).season
+    assert set(season.teams) == set(TEAMS)
+    assert [m.knockout for m in season.matches if m.knockout] == ["1st Round", "Final"]

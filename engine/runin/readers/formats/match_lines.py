@@ -11,7 +11,7 @@ from runin.readers.formats.grid import Grid
 from runin.readers.values.dates import is_date
 from runin.readers.values.remarks import read_remark
 from runin.readers.values.scores import DASHES, SHOOT_OUT
-from runin.readers.vocabulary import is_value, kinds_in, listed, squashed
+from runin.readers.vocabulary import is_value, kinds_in, listed, squashed, words_of
 
 HEADINGS = ["Date", "Home", "Away", "Score", "Notes", "Round", "Number"]
 LONGEST_LINE = 200
@@ -108,9 +108,18 @@ def match_in(text: str, hyphened: bool = True, forms: Sequence[str] = ()) -> Mat
             if re.search(r"[,;]\S", parts["home"]):
                 return None  # These are cells with separators.
             score = f"{parts['one']}-{parts['other']}" if "one" in parts else parts.get("score")
+            if not score and _is_marked_heading(rest):
+                return None
             date, notes = " ".join(words[:length]), f"{parts.get('remark', '')}{notes}".strip()
             return MatchLine(date, parts["home"], parts["away"], score or "", notes)
     return None
+
+
+def _is_marked_heading(line: str) -> bool:
+    """Return whether a line is one of openfootball's headings, such as "▪ Play-offs - Final"."""
+    return line[0] in "▪»" and bool(
+        kinds_in(line, "stages") or listed("values", "round").intersection(words_of(line))
+    )
 
 
 def _is_remark(ending: str) -> bool:
