@@ -28,6 +28,8 @@ EARLIER = invented(date(2024, 8, 10))
         "Brighton and Hove Albion|Brighton & Hove Albion FC|Brighton",
         "AS Saint-Étienne|St Etienne",
         "Beşiktaş|BESIKTAS",
+        "FC Sankt Gallen|FC St. Gallen",
+        "Grasshoppers|Grasshopper Club Zürich",
     ],
 )
 def test_spellings_share_a_key(names):
