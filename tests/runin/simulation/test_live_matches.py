@@ -268,4 +268,5 @@ def test_the_api_takes_a_live_score_and_shows_it_everywhere():
     assert row["home_expected_goals"] == pytest.approx(match.expected_goals[0])
     assert match.matrix.loc[0].sum() == 0
     assert match.half_time.is_past
+    assert match.report().tables[-1].columns[0].title.endswith("as forecast before kick-off")
     assert match.report().about["In play"] == [f"{home} 1–0 {away} (60', {away} down to 10)"]

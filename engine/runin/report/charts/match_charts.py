@@ -106,8 +106,9 @@ def match_chances(match: MatchPreview) -> Table:
     for line in GOAL_LINES:
         over = scores.over(line)
         chances += [(f"Over {line} goals", over), (f"Under {line} goals", 1 - over)]
+    half_time = "Half-time" + ", as forecast before kick-off" * match.is_past
     columns = [
-        Column("Half-time" if match.half_time else "Full time"),
+        Column(half_time if match.half_time else "Full time"),
         Column("Chance", "chance"),
         Column("Fair odds", "number", 2),
     ]
