@@ -26,7 +26,7 @@ _THREAD_LIMITS = CORES_VARIABLE, "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VEC
 
 
 class Workers:
-    """Up to `most` processes that take tasks by their numbers in `waiting`, and fill in `results`.
+    """Processes that take tasks by their numbers in `waiting`, and fill in `results`.
 
     A worker that fails in any way puts its number back and ends. The caller then does that task
     itself, and so meets any error in its own process.
@@ -38,18 +38,21 @@ class Workers:
         tasks: Sequence[object],
         waiting: deque[int],
         results: dict[int, Any],
-        most: int,
     ) -> None:
         self._work, self._tasks, self._waiting, self._results = work, tasks, waiting, results
         self._busy: set[subprocess.Popen[bytes]] = set()
         self._is_stopped = False
-        if command := _command():
-            for _ in range(min(most, spare_cores())):
-                threading.Thread(target=self._feed_one, args=[command], daemon=True).start()
+        self._command, self._spare, self._started = _command(), spare_cores(), 0
         from threadpoolctl import threadpool_limits  # A worker needs neither this nor psutil.
 
         # Our matrices are tiny, and idle BLAS threads would spin on the workers' cores.
         self._blas_limit = threadpool_limits(1, "blas")
+
+    def start_up_to(self, count: int) -> None:
+        """Start workers until `count` have been started in all, or the spare cores are used."""
+        while self._command and self._started < min(count, self._spare):
+            self._started += 1
+            threading.Thread(target=self._feed_one, args=[self._command], daemon=True).start()
 
     def stop(self) -> None:
         """Kill the workers that are starting or working. The others are about to end."""
@@ -75,7 +78,8 @@ class Workers:
         self._busy.add(process)
         if self._is_stopped:  # It may have been passed over just before.
             process.kill()
-        pickle.dump(request, process.stdin)
+        # Pickled whole before the pipe can block, as the caller's thread may be filling its caches.
+        process.stdin.write(pickle.dumps(request))
         process.stdin.flush()
         reply = pickle.load(process.stdout)
         self._busy.remove(process)

@@ -53,6 +53,7 @@ def use_workers(monkeypatch):
 
     monkeypatch.setattr(work_sharing, "_SECONDS_TO_START", 0)
     monkeypatch.setattr(work_sharing, "_SECONDS_WORTH_A_WORKER", 1e-9)
+    monkeypatch.setattr(time, "thread_time", time.perf_counter)  # Windows counts in 16 ms steps.
     monkeypatch.setattr(workers.Workers, "_ask", noting)
     yield use
     wait_until(lambda: not workers_of(psutil.Process()))
@@ -135,7 +136,7 @@ def test_every_task_is_done_in_order_whatever_befalls_a_worker(use_workers, tmp_
     use_workers(2)
     work = partial(worker_tasks.square, os.getpid(), tmp_path / "reached", mishap)
     shares = []
-    squares = list(share_out(work, range(12), shares.append, seconds_each=1))
+    squares = list(share_out(work, range(12), shares.append))
     assert squares == [number**2 for number in range(12)]
     assert shares == sorted(shares)
     assert shares[-1] <= 1
@@ -152,7 +153,14 @@ def test_an_error_stops_busy_workers(use_workers, tmp_path, error):
 
     work = partial(worker_tasks.square, os.getpid(), tmp_path / "reached", "hang")
     with pytest.raises(error):
-        list(share_out(work, range(12), progress, seconds_each=1))
+        list(share_out(work, range(12), progress))
+
+
+def test_workers_start_during_the_first_task_which_stays_in_this_process(use_workers, tmp_path):
+    use_workers(1)
+    work = partial(worker_tasks.square, os.getpid(), reached := tmp_path / "reached", "nothing")
+    results = share_out(work, range(4), no_progress, lambda _: wait_until(reached.exists) and "own")
+    assert list(results) == ["own", 1, 4, 9]
 
 
 def test_blas_has_one_thread_only_while_the_work_is_shared(use_workers):
@@ -162,7 +170,7 @@ def test_blas_has_one_thread_only_while_the_work_is_shared(use_workers):
     use_workers(0)
     with threadpool_limits(2, "blas"):
         before = threads()
-        assert all(each <= {1} for each in share_out(threads, range(2), no_progress, 1))
+        assert all(each <= {1} for each in share_out(threads, range(2), no_progress))
         assert threads() == before
 
 
@@ -171,7 +179,7 @@ def test_work_goes_on_where_no_process_can_start(use_workers, monkeypatch, tmp_p
     monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
     (tmp_path / "reached").touch()
     work = partial(worker_tasks.square, os.getpid(), tmp_path / "reached", "")
-    assert list(share_out(work, range(4), no_progress, seconds_each=1)) == [0, 1, 4, 9]
+    assert list(share_out(work, range(4), no_progress)) == [0, 1, 4, 9]
 
 
 @pytest.mark.parametrize("ending", ["kill", "interrupt"][: 1 if os.name == "nt" else 2])

@@ -8,9 +8,7 @@ from runin.competition.scenario import Advance
 from runin.competition.season import Season
 from runin.model.ratings import Fit
 from runin.simulation.rating_samples import longest_block
-from runin.simulation.scenario_ratings import held_ratings, ratings_for
 from runin.simulation.setup import Setup
-from runin.standings.scenario_season import season_under
 from runin.standings.season_at_cutoff import first_phase, possible_after_split
 
 Due = tuple[Match, int]
@@ -30,6 +28,10 @@ class Plan:
 
 def plan_for(setup: Setup, rated_as: Setup | None = None) -> Plan:
     """Plan the setup's seasons. `rated_as` lends the ratings, and random numbers, of another."""
+    # A worker is sent its plan, and starts sooner without the code that fits ratings.
+    from runin.simulation.scenario_ratings import held_ratings, ratings_for
+    from runin.standings.scenario_season import season_under
+
     rated = rated_as or setup
     season = season_under(setup.season, setup.rules, setup.scenario)
     due = [(match, 0) for match in season.matches]

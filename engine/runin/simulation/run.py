@@ -2,7 +2,6 @@
 
 import ctypes
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import cache, partial
@@ -104,18 +103,17 @@ def add_up_batches(
     A long run uses every core, so `count` and its results must be picklable. `first` is the first
     batch, if it has been played.
     """
-    player, start = _Player(setup), time.thread_time()
-    due = player.batch_count
-    first = first or player.play(0, part_of(progress, 0, due), reuse)
-    total = count(first)
-    further = share_out(
-        partial(player.count, count),
-        range(1, due),
-        lambda share: progress((1 + share * (due - 1)) / due),
-        seconds_each=time.thread_time() - start,
-    )
-    with closing(further):
-        total = sum(further, total)
+    player = _Player(setup)
+
+    def count_first(progress: Progress) -> Counts:
+        nonlocal first
+        first = first or player.play(0, progress, reuse)
+        return count(first)
+
+    work = partial(player.count, count)
+    with closing(share_out(work, range(player.batch_count), progress, count_first)) as counts:
+        total = sum(counts, next(counts))
+    assert first is not None
     progress(1)
     return first, total
 
