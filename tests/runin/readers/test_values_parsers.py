@@ -117,3 +117,16 @@ def test_any_text_is_read_or_refused(head, rows):
         assert str(error)
     else:
         assert all(m.home and m.away and m.home != m.away for m in reading.season.matches)
+
+
+@pytest.mark.parametrize(
+    ("cell", "score"),
+    [
+        ("4-5 pen. (0-1, 0-0)", (0, 1)),
+        ("3-4 pen. (2-1, 1-1)", (2, 1)),
+        ("4-2 pen. (1-1, 0-0)", (1, 1)),
+        ("4-2 pen. (0-1, 1-1)", (1, 1)),
+    ],
+)
+def test_a_level_half_time_is_not_the_score_before_a_shoot_out(cell, score):
+    assert parse_score(cell).score == score

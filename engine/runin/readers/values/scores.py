@@ -127,7 +127,9 @@ def _before_shoot_out(cell: str, first: Score, word: str, rest: str) -> ParsedSc
     """Return the match's own score from a cell that may start with the shoot-out's."""
     pairs = re.findall(rf"(\d\d?) ?[{DASHES}:] ?(\d\d?)", rest)
     later = [(int(home), int(away)) for home, away in pairs]
-    if later and word.endswith(".") and not rest.lstrip().startswith("("):
+    # openfootball follows the kicks with the scores at full time and half-time: "(0-1, 0-0)".
+    has_periods = len(later) > 1 and all(a >= b for a, b in zip(*later[:2], strict=True))
+    if later and word.endswith(".") and (has_periods or not rest.lstrip().startswith("(")):
         return ParsedScore(later[0])  # A second leg need not be level: "4-3 pen. 1-0 a.e.t."
     if level := [score for score in later if score[0] == score[1]]:
         return ParsedScore(max(level))  # Any lower one is the score at half-time.
