@@ -62,3 +62,12 @@ def no_real_sources():
             patch.delenv(f"RUNIN_{name}", raising=False)
         patch.setenv("RUNIN_DOWNLOAD_URL", "tests-use-their-own-server")
         yield
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """The local server that downloads go to."""
+    from tests.openfootball import serving
+
+    with serving(monkeypatch) as server:
+        yield server

@@ -12,18 +12,14 @@ from runin.downloads.season_download import download
 from runin.errors import InputError
 from runin.presets.rulebook import preset_names
 from runin.progress import Cancelled
-from tests.openfootball import season_json, serving
+from tests.openfootball import season_json
+
+pytestmark = pytest.mark.usefixtures("server")
 
 ENGLAND = find_competition("en.1")
 CURRENT = "/2025-26/en.1.json"
 UNCONFIRMED = "Neither its title nor its teams show this to be {}: check them."
 WINTER = dt.date(2026, 1, 10)
-
-
-@pytest.fixture(autouse=True)
-def server(monkeypatch):
-    with serving(monkeypatch) as server:
-        yield server
 
 
 def test_a_season_comes_with_the_two_before_it(server):

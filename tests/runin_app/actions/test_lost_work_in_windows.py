@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 from msgspec.structs import replace
-from PySide6.QtWidgets import QFileDialog
 
 from runin.competition.cutoff import Cutoff
 from runin.errors import InputError
@@ -26,25 +25,18 @@ def file(window, project, tmp_path):
     return path
 
 
-@pytest.fixture
-def choose(monkeypatch):
-    return lambda path: monkeypatch.setattr(
-        QFileDialog, "getSaveFileName", lambda *_: (str(path), "")
-    )
-
-
-def test_nothing_in_the_window_replaces_its_results(window, cases, tmp_path, boxes, choose):
+def test_nothing_in_the_window_replaces_its_results(window, cases, tmp_path, boxes, save_as):
     source = shutil.copy(cases / "postponed.csv", tmp_path / "results.csv")
     window.replace_project(replace(open_sources([str(source)]), runs=200))
     dialog = ExportDialog(window.document, window)
     dialog.choose("Projected table", "table")
-    choose(source)
+    save_as(source)
     with pytest.raises(InputError, match="one of the sources"):
         dialog.save()
     dialog.reject()
     for suffix in (".runin", ".toml"):
         os.link(source, source.with_suffix(suffix))
-    choose(source.with_suffix(".runin"))
+    save_as(source.with_suffix(".runin"))
     assert not open_and_save.save_as(window) and "one of the sources" in boxes.shown[-1]
     with pytest.raises(InputError, match="one of the sources"):
         save_rules(window.document.project.rules, source.with_suffix(".toml"))
@@ -56,10 +48,10 @@ def test_nothing_in_the_window_replaces_its_results(window, cases, tmp_path, box
 
 
 @pytest.mark.parametrize("command", ["file.save", "file.save_as"])
-def test_two_saves_of_one_project_both_survive(window, project, file, boxes, choose, command):
+def test_two_saves_of_one_project_both_survive(window, project, file, boxes, save_as, command):
     save_project(replace(project, seed=8), file)
     file.with_stem("league (2)").write_text("Taken")
-    choose(file)
+    save_as(file)
     window.run_command(command)
     assert "changed elsewhere" in boxes.shown[0] and window.document.is_dirty
     boxes.answers.append("Keep Both")

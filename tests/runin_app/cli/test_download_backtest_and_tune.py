@@ -5,13 +5,8 @@ from pathlib import Path
 import pytest
 
 from runin_app.cli import main
-from tests.openfootball import serving
 
-
-@pytest.fixture(autouse=True)
-def server(monkeypatch):
-    with serving(monkeypatch) as server:
-        yield server
+pytestmark = pytest.mark.usefixtures("server")
 
 
 def test_the_printed_files_serve_the_other_commands(capsys, answer):

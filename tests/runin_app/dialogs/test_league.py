@@ -18,7 +18,7 @@ from runin_app.dialogs.league.new_league_dialog import NewLeagueDialog
 from runin_app.dialogs.league.results_pages import next_due, pages_of
 from runin_app.dialogs.league.results_sheet import ResultsSheet
 from runin_app.dialogs.league.teams_dialog import TeamsDialog
-from tests.openfootball import season_json, serving
+from tests.openfootball import season_json
 
 Key = Qt.Key
 START = dt.date(2026, 9, 5)
@@ -27,12 +27,6 @@ START = dt.date(2026, 9, 5)
 @pytest.fixture
 def project():
     return new_league("Sunday", ["Ash", "Box & Co", "<b>Elm</b>", "Oak"], 1, START)
-
-
-@pytest.fixture
-def server(monkeypatch):
-    with serving(monkeypatch) as server:
-        yield server
 
 
 @pytest.fixture

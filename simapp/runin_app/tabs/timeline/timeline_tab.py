@@ -114,7 +114,7 @@ class TimelineView(View):
                 Table(lines.title, lines.columns[:5], [r[:5] for r in lines.rows])
             )
             season = state.forecast.season
-            is_table_over = season.ties and not season.without_knockouts.remaining
+            is_table_over = season.ties and season.is_table_over
             for widget in (self._lines_title, self.lines):
                 widget.setVisible(bool(lines.rows) and not is_table_over)
             rows = min(len(lines.rows), _MOST_LINES)
