@@ -13,8 +13,8 @@ from runin.competition.cutoff import Cutoff
 from runin.competition.season import season_of
 from runin.export.image import card_bytes
 from runin.progress import no_progress
+from runin.project.edits.what_ifs import with_advance, with_pin
 from runin.project.from_sources import DEMO, open_sources
-from runin.project.what_ifs import with_advance, with_pin
 from runin_app import theme
 from runin_app.dialogs.export.share_dialog import ShareDialog
 from runin_app.dialogs.export.snapshot import Snapshot

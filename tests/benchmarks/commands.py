@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.benchmarks.timing import median_clock
 
 # isort: split
-from runin.project.project_file import save_project
+from runin.project.storage.project_file import save_project
 from tests.benchmarks.leagues import invented
 
 RUNIN = "import sys; from runin_app.cli import main; sys.exit(main())"

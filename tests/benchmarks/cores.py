@@ -18,7 +18,7 @@ from tests.benchmarks.timing import median_clock
 import numpy as np
 
 from runin.progress import CORES_VARIABLE, allowed_cores
-from runin.project.project_file import save_project
+from runin.project.storage.project_file import save_project
 from tests.benchmarks.leagues import invented_preset
 
 RUNIN = "import sys; from runin_app.cli import main; sys.exit(main())"

@@ -60,7 +60,7 @@ def time_launch(folder):
 
 def write_league(name, folder):
     """As a project, and beside it 21 seasons of results to import."""
-    from runin.project.project_file import save_project
+    from runin.project.storage.project_file import save_project
     from tests.benchmarks.leagues import invented, invented_preset
 
     if name in LEAGUES:

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from runin.competition.match import InPlay
-from runin.project.what_ifs import with_pin
+from runin.project.edits.what_ifs import with_pin
 from runin_app.shell.tab_stack import TITLES
 
 ONLY_OPENED = (

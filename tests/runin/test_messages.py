@@ -11,7 +11,7 @@ import runin
 from runin.errors import InputError, Remedy
 from runin.model.newton import ConvergenceError
 from runin.project.overwriting import WouldLoseWork
-from runin.project.project_file import ProjectChanged
+from runin.project.storage.project_file import ProjectChanged
 from runin.readers.questions import ChoiceQuestion, ClubsQuestion, ColumnsQuestion, Preview
 from runin.readers.read_options import Proposal
 

@@ -21,8 +21,8 @@ from runin.downloads.web_client import Unavailable
 from runin.errors import InputError
 from runin.presets.rulebook import read_rules
 from runin.presets.rules_writer import keys_of
-from runin.project.project_file import load_project, save_project
-from runin.project.what_ifs import parse_pin
+from runin.project.edits.what_ifs import parse_pin
+from runin.project.storage.project_file import load_project, save_project
 from runin.readers.expected_figures import read_expectations
 from runin.simulation.run import simulate
 from tests.mutations import cut_short, damaged, joined, recased, respaced, trials

@@ -27,14 +27,14 @@ from PySide6.QtWidgets import (
 from runin.analysis.clinching.proofs import proofs_of
 from runin.analysis.events.event_chance import event_chance
 from runin.competition.scenario import Scenario
-from runin.project.project_file import load_project
+from runin.project.storage.project_file import load_project
 from runin.report.text.event_sentences import answer_sentence
 from runin.simulation.run import simulate
 from runin_app.charts.plot import Plot
-from runin_app.dialogs.ask.ask_dialog import AskDialog
+from runin_app.dialogs.ask_dialog import AskDialog
 from runin_app.dialogs.export import print_dialog
 from runin_app.dialogs.export.card_dialog import CardDialog
-from runin_app.dialogs.export.routine_tick import RoutineTick
+from runin_app.dialogs.export.repeat_check_box import RepeatCheckBox
 from runin_app.dialogs.league.results_sheet import ResultsSheet
 from runin_app.dialogs.league.teams_dialog import TeamsDialog
 from runin_app.shell.season_slider import SeasonSlider
@@ -277,7 +277,7 @@ class User:
             dialog.name.setText(f"{self.pick(NAMES)} {self.random.randint(1, 99)}")
             self.use(self.pick([dialog.rename_button, dialog.withdraw_button]))
         elif isinstance(dialog, CardDialog):
-            dialog.findChild(RoutineTick).setChecked(True)
+            dialog.findChild(RepeatCheckBox).setChecked(True)
         for name in ("preset", "grid", "name"):  # The controls that these dialogs are for.
             if isinstance(control := getattr(dialog, name, None), CONTROLS):
                 self.use(control)

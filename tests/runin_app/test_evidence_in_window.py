@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QFileDialog, QLabel
 import runin
 from runin.competition.cutoff import LATEST, Cutoff
 from runin.downloads.season_download import Download
-from runin.project.editable_matches import known_season
+from runin.project.edits.editable_matches import known_season
 from runin.project.from_sources import open_sources
 from runin.project.missing_evidence import most_helpful
-from runin.project.reload import reloaded_from
+from runin.project.updating.reload import reloaded_from
 from runin_app.dialogs.importing.evidence_dialog import EvidenceDialog
 from runin_app.dialogs.league.expectations_dialog import ExpectationsDialog
 from runin_app.dialogs.what_ifs.what_if_dialogs import NudgeDialog

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from runin.files import user_folder
-from runin.project.project_file import load_project, save_project
+from runin.project.storage.project_file import load_project, save_project
 from runin_app import launch
 from runin_app.cli import main
 from runin_app.shell.crash_reporter import CrashReporter

@@ -20,8 +20,8 @@ from runin.files import user_folder
 from runin.presets.rulebook import find_rules
 from runin.progress import Cancelled
 from runin.project.from_sources import open_sources
-from runin.project.project_file import save_project
 from runin.project.saved_export import SavedExport
+from runin.project.storage.project_file import save_project
 from runin.report.cards.card_spec import CardSpec
 from runin.simulation.forecast import Forecast
 from runin_app import theme

@@ -13,16 +13,22 @@ from runin.competition.scenario import Advance, Pin
 from runin.errors import InputError, nearest
 from runin.model.model_settings import ModelSettings
 from runin.presets.rulebook import find_rules, in_place_of
-from runin.project.advances import route_to
-from runin.project.awards import with_award
-from runin.project.deductions import with_deduction, with_rules
-from runin.project.editable_matches import supposed_season
+from runin.project.edits.advances import route_to
+from runin.project.edits.awards import with_award
+from runin.project.edits.deductions import with_deduction, with_rules
+from runin.project.edits.editable_matches import supposed_season
+from runin.project.edits.fixture_lookup import matches_named
+from runin.project.edits.scenarios import with_learning
+from runin.project.edits.what_ifs import (
+    parse_pin,
+    with_advance,
+    with_nudge,
+    with_pin,
+    with_tie_winner,
+)
 from runin.project.evidence_files import with_evidence
-from runin.project.fixture_lookup import matches_named
 from runin.project.format_choice import with_meetings
 from runin.project.project import Project
-from runin.project.scenarios import with_learning
-from runin.project.what_ifs import parse_pin, with_advance, with_nudge, with_pin, with_tie_winner
 from runin.readers.teams.saved_aliases import with_answer
 
 if TYPE_CHECKING:
@@ -48,11 +54,11 @@ def with_options(project: Project, options: CheckedOptions, every_result: bool =
         seed=project.seed if options.seed is None else options.seed,
     )
     if options.expect is not None:
-        from runin.project.expectations import with_expectations
+        from runin.project.edits.expectations import with_expectations
 
         project = with_expectations(project, expected_figures(project, options.expect).expectations)
     if options.short_names or options.colours:
-        from runin.project.chosen_looks import with_looks
+        from runin.project.edits.chosen_looks import with_looks
 
         project = with_looks(project, options.short_names, options.colours)
     return _with_what_ifs(project, options)

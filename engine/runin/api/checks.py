@@ -17,7 +17,7 @@ from runin.competition.match import MAX_GOALS, Score, Winner
 from runin.competition.scenario import MAX_NUDGE, Nudge
 from runin.competition.season import Deduction
 from runin.errors import InputError, nearest
-from runin.project.what_ifs import parse_pin
+from runin.project.edits.what_ifs import parse_pin
 
 Word = TypeVar("Word", bound=str)
 

@@ -15,7 +15,7 @@ def download(
     openfootball's football.json. The project's `notes` say how fresh it is, and credit its sources.
     """
     from runin.downloads import season_download
-    from runin.project.from_download import open_download
+    from runin.project.updating.from_download import open_download
 
     fetched = season_download.download(
         find_competition(checks.text("competition", competition)),

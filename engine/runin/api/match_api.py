@@ -13,7 +13,7 @@ from runin.api.result import ReportedResult
 from runin.competition.match import Match
 from runin.competition.venues import at_neutral_ground
 from runin.model.ratings import Fit
-from runin.project.editable_matches import supposed_season
+from runin.project.edits.editable_matches import supposed_season
 from runin.report.charts import match_charts, ratings_chart
 from runin.report.club_looks import club_looks
 from runin.report.provenance import about_forecast

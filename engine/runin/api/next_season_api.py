@@ -7,10 +7,10 @@ from typing import NamedTuple, Unpack
 from runin.api import checks
 from runin.api.keywords import Options
 from runin.api.request import Source, request_for
-from runin.project import next_season as seasons
 from runin.project.format_choice import check_format_settled
 from runin.project.project import Project
-from runin.project.promotion import Move
+from runin.project.rollover import next_season as seasons
+from runin.project.rollover.promotion import Move
 
 Teams = str | Iterable[str] | None
 

@@ -8,8 +8,8 @@ from runin.competition.match import InPlay
 from runin.competition.scenario import Edit
 from runin.errors import InputError
 from runin.presets.rulebook import usual_sizes
-from runin.project.editable_matches import known_season
-from runin.project.fixture_lookup import matches_named
+from runin.project.edits.editable_matches import known_season
+from runin.project.edits.fixture_lookup import matches_named
 from runin.project.project import Project
 from runin.report.provenance import edit_text, notes_on_awards, notes_on_deductions
 
@@ -30,7 +30,7 @@ def notes_on(project: Project, options: CheckedOptions) -> list[str]:
 
 def _on_expectations(project: Project, options: CheckedOptions) -> Iterator[str]:
     if options.expect is not None:
-        from runin.project.expectations import agreement
+        from runin.project.edits.expectations import agreement
 
         yield from expected_figures(project, options.expect).notes
         yield from filter(None, [agreement(project).caption])

@@ -9,10 +9,10 @@ from runin.api.keywords import Options
 from runin.api.request import Source, request_for
 from runin.api.result import writable
 from runin.errors import InputError
-from runin.project.editable_matches import supposed_season
+from runin.project.edits.editable_matches import supposed_season
 from runin.project.from_sources import PROJECT_SUFFIX, is_project_file
 from runin.project.project import Project
-from runin.project.source_files import source_files
+from runin.project.storage.source_files import source_files
 from runin.standings.live_table import table_as_it_stands
 from runin.standings.table import Standing
 
@@ -71,7 +71,7 @@ def standings_of(project: Project) -> tuple[Standing, ...]:
 
 def load_project(path: str | os.PathLike[str]) -> Project:
     """Open a .runin file."""
-    from runin.project import project_file
+    from runin.project.storage import project_file
 
     return project_file.load_project(checks.path("The project file", path))
 
@@ -83,8 +83,8 @@ def save_project(
 
     Unless `overwrite` is set, a file is not replaced if it holds work that `project` lacks.
     """
-    from runin.project import project_file
     from runin.project.overwriting import WouldLoseWork, check_nothing_lost
+    from runin.project.storage import project_file
 
     if not isinstance(project, Project):
         raise checks.refusal("project", "a Project, such as `forecast.project`", project)

@@ -13,7 +13,7 @@ from runin.errors import InputError
 from runin.project.format_choice import check_format_settled
 from runin.project.from_sources import is_project_file, open_sources
 from runin.project.project import Project
-from runin.project.source_files import source_files
+from runin.project.storage.source_files import source_files
 from runin.readers.read_options import ReadOptions
 
 

@@ -21,13 +21,13 @@ from runin.export.web_page import is_web_page
 from runin.export.write import check_path
 from runin.progress import Cancelled, Progress, no_progress, part_of
 from runin.project import export_set
-from runin.project.authorship import has_source
-from runin.project.newer_results import newer_results
+from runin.project.edits.authorship import has_source
 from runin.project.project import Project
-from runin.project.project_file import check_unchanged, load_project, save_project
-from runin.project.reload import Reloaded
 from runin.project.saved_export import SavedExport
-from runin.project.source_files import source_files
+from runin.project.storage.project_file import check_unchanged, load_project, save_project
+from runin.project.storage.source_files import source_files
+from runin.project.updating.newer_results import newer_results
+from runin.project.updating.reload import Reloaded
 from runin.report.cards.card_spec import Kind
 from runin.report.catalogue import CHARTS, TABLES
 from runin.report.context import ReportContext

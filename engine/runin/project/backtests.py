@@ -16,7 +16,7 @@ from runin.evaluation.tuning import XIS, Tuning, tune
 from runin.model.model_settings import MODEL_KINDS, ModelKind, settings_for
 from runin.presets.rulebook import find_rules, is_preset
 from runin.progress import Progress, no_progress
-from runin.project.deductions import season_with_deductions_of
+from runin.project.edits.deductions import season_with_deductions_of
 from runin.project.project import Project
 from runin.report.provenance import model_text
 from runin.report.report import About

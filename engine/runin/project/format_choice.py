@@ -14,7 +14,7 @@ from runin.inference.findings import Doubt, MeetingsChoice
 from runin.inference.format_finder import find_format, without_guests
 from runin.inference.table_shape import AS_LISTED, meeting
 from runin.presets.rulebook import GENERIC
-from runin.project.deductions import with_rules
+from runin.project.edits.deductions import with_rules
 from runin.project.project import Project
 from runin.readers.values.season_labels import without_years
 

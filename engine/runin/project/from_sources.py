@@ -11,7 +11,7 @@ from runin.downloads.season_cache import cached_league, providers_of
 from runin.errors import InputError
 from runin.presets.rulebook import CUP, GENERIC
 from runin.progress import no_progress
-from runin.project.deductions import with_listed_deductions
+from runin.project.edits.deductions import with_listed_deductions
 from runin.project.format_choice import name_of_files, with_format_found
 from runin.project.project import Origin, Project
 from runin.readers.demo import demo_league
@@ -64,7 +64,7 @@ def open_sources(
 def _whole_project(source: str) -> Project:
     if source == DEMO:
         return replace(project_from(demo_league(), Origin()), rules=Rules())
-    from runin.project.project_file import load_project
+    from runin.project.storage.project_file import load_project
 
     return load_project(Path(source))
 

@@ -15,7 +15,7 @@ from runin.project.evidence_files import with_evidence
 from runin.project.project import Project
 
 if TYPE_CHECKING:
-    from runin.project.reload import Reloaded
+    from runin.project.updating.reload import Reloaded
 
 Kind = Literal[
     "the fixture list",
@@ -89,7 +89,7 @@ def with_missing(
     project: Project, kind: Kind, files: Sequence[str], progress: Progress
 ) -> "Reloaded":
     """Read the competition's own files along with its source, and any others as evidence."""
-    from runin.project.reload import Reloaded, reloaded_from  # The window starts without it.
+    from runin.project.updating.reload import Reloaded, reloaded_from
 
     if kind in ("the fixture list", "last season"):
         outcome = reloaded_from(project, tuple(dict.fromkeys((*project.origin.files, *files))))

@@ -18,13 +18,13 @@ from runin.downloads.season_cache import cached_league
 from runin.errors import InputError
 from runin.grammar import counted, listed
 from runin.presets.rulebook import find_rules, preset_names
-from runin.project.advances import overtaken
-from runin.project.authorship import own_awards, unattributed_awards
-from runin.project.deductions import with_deductions_of
+from runin.project.edits.advances import overtaken
+from runin.project.edits.authorship import own_awards, unattributed_awards
+from runin.project.edits.deductions import with_deductions_of
+from runin.project.edits.scenarios import FIRST_NAME
 from runin.project.from_sources import project_from
 from runin.project.project import Project
-from runin.project.project_file import load_project
-from runin.project.scenarios import FIRST_NAME
+from runin.project.storage.project_file import load_project
 from runin.readers.demo import demo_league
 from runin.readers.read_options import Reading
 from runin.readers.teams.saved_aliases import with_remembered

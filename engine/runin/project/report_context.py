@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from runin.analysis.clinching.proofs import Proofs
 from runin.competition.rules import Zone
 from runin.project.comparison import Since, earlier_forecast
+from runin.project.edits.what_ifs import with_pin
 from runin.project.project import Project
-from runin.project.what_ifs import with_pin
 from runin.report.context import ReportContext
 from runin.simulation.forecast import Forecast
 from runin.standings.season_at_cutoff import season_at

@@ -33,7 +33,7 @@ def _browse(window: DocumentWindow) -> None:
 
 
 def _ask(window: DocumentWindow) -> None:
-    from runin_app.dialogs.ask.ask_dialog import AskDialog
+    from runin_app.dialogs.ask_dialog import AskDialog
 
     dialog = window.findChild(AskDialog) or AskDialog(window.document, window)
     dialog.show()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from runin.errors import InputError
-from runin.project import authorship
+from runin.project.edits import authorship
 from runin.readers.read_options import ReadOptions
 from runin_app.actions.command import Command
 from runin_app.state.document import Document

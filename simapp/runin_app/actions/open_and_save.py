@@ -38,7 +38,7 @@ def last_project() -> tuple[Project, Path | None]:
 
 def remember_last_project(window: DocumentWindow, project: Project, path: Path | None) -> None:
     """Note the project for the next start, keeping a copy of one that has no file."""
-    from runin.project.project_file import save_project
+    from runin.project.storage.project_file import save_project
 
     settings().setValue("last", str(path or ""))
     if path is None:
@@ -135,7 +135,7 @@ def _restore(window: DocumentWindow, copy: recovery.RecoveryFile) -> bool:
 
 
 def _write(window: DocumentWindow, path: Path, *, overwrite: bool = False) -> bool:
-    from runin.project.project_file import ProjectChanged, check_unchanged, save_project
+    from runin.project.storage.project_file import ProjectChanged, check_unchanged, save_project
 
     document, check = window.document, None
     project = document.project

@@ -4,10 +4,8 @@ from collections.abc import Callable
 
 from runin.competition.match import Fixture, Match
 from runin.errors import InputError
-from runin.project import scenarios, what_ifs
-from runin.project.editable_matches import (
-    supposed_season,
-)
+from runin.project.edits import scenarios, what_ifs
+from runin.project.edits.editable_matches import supposed_season
 from runin.project.project import Project
 from runin_app.actions.command import Command, always
 from runin_app.state.document import Document

@@ -8,7 +8,7 @@ from runin.errors import InputError
 from runin.files import check_not_source, is_same_file
 from runin.project.overwriting import WouldLoseWork, check_nothing_lost
 from runin.project.project import Project
-from runin.project.project_file import ProjectChanged, check_unchanged, save_project
+from runin.project.storage.project_file import ProjectChanged, check_unchanged, save_project
 
 
 def check_save(args: Namespace, project: Project) -> None:

@@ -23,8 +23,8 @@ def sources_protected(args: Namespace) -> Iterator[None]:
         protect_sources(owner, [*named, *others])
         if getattr(args, "out", None):
             from runin.project.from_sources import is_project_file
-            from runin.project.project_file import load_project
-            from runin.project.source_files import source_files
+            from runin.project.storage.project_file import load_project
+            from runin.project.storage.source_files import source_files
 
             args.opened = {path: load_project(path) for path in named if is_project_file(str(path))}
             for path, project in args.opened.items():

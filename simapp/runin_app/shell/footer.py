@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from runin.errors import InputError
 from runin.grammar import counted
-from runin.project.editable_matches import known_season
+from runin.project.edits.editable_matches import known_season
 from runin.project.missing_evidence import most_helpful
 from runin.report.provenance import notes_on_awards, notes_on_deductions
 from runin_app import theme

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from runin.progress import Cancelled
-from runin.project.authorship import has_source
+from runin.project.edits.authorship import has_source
 from runin.readers.demo import demo_league
 from runin_app import theme
 from runin_app.shell.cutoff_control import CutoffControl

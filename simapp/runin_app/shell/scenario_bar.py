@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 
 from runin.competition.scenario import BASELINE
-from runin.project.scenarios import scenario_words, shown_name, with_active
+from runin.project.edits.scenarios import scenario_words, shown_name, with_active
 from runin_app.state.document import Document
 from runin_app.widgets.command_menu import CommandMenu
 from runin_app.widgets.layout import row

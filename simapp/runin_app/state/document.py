@@ -12,7 +12,7 @@ from runin.competition.rules import Zone
 from runin.competition.zones import zones_for
 from runin.files import protect_sources, release_sources
 from runin.project.project import Project
-from runin.project.source_files import source_files
+from runin.project.storage.source_files import source_files
 from runin.simulation.forecast import Forecast
 from runin_app.state.change_tracker import ChangeTracker
 from runin_app.state.forecaster import Forecaster

@@ -46,7 +46,7 @@ class RecoveryFile:
 
     def read(self) -> tuple[Project, Path | None]:
         """Load the unsaved project, and return it with the path that Save may overwrite, if any."""
-        from runin.project.project_file import fingerprint, load_project
+        from runin.project.storage.project_file import fingerprint, load_project
 
         project = load_project(self.file)
         with suppress(OSError, ValueError, InputError):
@@ -64,7 +64,7 @@ class RecoveryFile:
 
     def write(self, project: Project, home: Path | None, stored: Project | None = None) -> None:
         """Write the recovery copy. `stored` is the project last read from or saved to `home`."""
-        from runin.project.project_file import fingerprint, save_project
+        from runin.project.storage.project_file import fingerprint, save_project
 
         with suppress(OSError):  # The write that follows says what is wrong.
             self.file.parent.mkdir(parents=True, exist_ok=True)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from runin.competition.season import Season
-from runin.project.what_ifs import with_clocks_moved
+from runin.project.edits.what_ifs import with_clocks_moved
 from runin.report.text.live_text import in_play_sentence, live_scores
 from runin_app import theme
 from runin_app.state.document import Document

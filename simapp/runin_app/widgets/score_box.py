@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from runin.competition.match import Fixture
 from runin.competition.scenario import Edit, Pin
 from runin.errors import InputError
-from runin.project.what_ifs import parse_pin, with_pin
+from runin.project.edits.what_ifs import parse_pin, with_pin
 from runin.report.provenance import edit_text
 from runin_app.state.document import Document
 

@@ -10,10 +10,10 @@ from runin.competition.scenario import Edit, Scenario
 from runin.competition.season import Deduction
 from runin.progress import no_progress
 from runin.project.comparison import with_last_seen
-from runin.project.project_file import load_project, save_project
-from runin.project.reload import reloaded
-from runin.project.results import with_result
-from runin.project.team_edits import with_team_renamed
+from runin.project.edits.results import with_result
+from runin.project.edits.team_edits import with_team_renamed
+from runin.project.storage.project_file import load_project, save_project
+from runin.project.updating.reload import reloaded
 from runin.readers.read_options import Reading
 from runin.report.text.change_sentences import changes_summary, rounded_parts
 from tests.runin.project.small import day, league, season, tournament

@@ -14,12 +14,12 @@ from runin.competition.schedule import round_robin
 from runin.competition.season import Deduction, season_of
 from runin.model.model_settings import ModelSettings
 from runin.progress import no_progress
+from runin.project.creation.new_league import new_league
+from runin.project.edits.results import with_result
+from runin.project.edits.team_edits import with_team_withdrawn
 from runin.project.from_sources import open_sources
-from runin.project.new_league import new_league
 from runin.project.project import Project
 from runin.project.report_context import report_context
-from runin.project.results import with_result
-from runin.project.team_edits import with_team_withdrawn
 from runin.report.catalogue import CHARTS
 from runin.report.charts.timeline_charts import chances_chart, projected_points_chart
 from runin.report.club_looks import club_looks

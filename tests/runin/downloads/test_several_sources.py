@@ -20,9 +20,9 @@ from runin.downloads.verification import read_reply
 from runin.downloads.web_client import Unavailable
 from runin.errors import InputError
 from runin.progress import no_progress
-from runin.project.from_download import refreshed
+from runin.project.edits.results import with_result
 from runin.project.missing_evidence import downloaded, most_helpful, with_missing
-from runin.project.results import with_result
+from runin.project.updating.from_download import refreshed
 from runin.readers.read_options import ReadOptions
 from runin_app.cli import main
 from tests.openfootball import (

@@ -12,11 +12,11 @@ from runin.competition.season import season_of
 from runin.downloads.downloadable import find_competition
 from runin.downloads.season_download import download
 from runin.errors import InputError
-from runin.project.from_download import open_download, refreshed
+from runin.project.edits.team_edits import with_team_renamed
 from runin.project.overwriting import losses
 from runin.project.project import STALE_EXPECTATIONS, Project
-from runin.project.reload import read_again, reloaded
-from runin.project.team_edits import with_team_renamed
+from runin.project.updating.from_download import open_download, refreshed
+from runin.project.updating.reload import read_again, reloaded
 from runin.readers.questions import ChoiceQuestion
 from tests.openfootball import season_json, serving
 from tests.runin.readers.leagues import TEAMS, facts, invented, lines

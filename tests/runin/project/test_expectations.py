@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 import runin
 from runin.errors import InputError
+from runin.project.edits.team_edits import with_team_renamed, with_team_withdrawn
 from runin.project.overwriting import losses
-from runin.project.project_file import load_project, save_project
-from runin.project.reload import reloaded
-from runin.project.team_edits import with_team_renamed, with_team_withdrawn
+from runin.project.storage.project_file import load_project, save_project
+from runin.project.updating.reload import reloaded
 from runin.readers.demo import demo_league
 from runin_app.cli import main
 

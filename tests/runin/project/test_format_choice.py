@@ -6,6 +6,7 @@ from msgspec.structs import replace
 import runin
 from runin.competition.zones import zones_for
 from runin.errors import InputError
+from runin.project.creation.new_league import new_league
 from runin.project.format_choice import (
     format_question,
     with_format_confirmed,
@@ -13,9 +14,8 @@ from runin.project.format_choice import (
     with_meetings,
 )
 from runin.project.from_sources import open_sources, project_from
-from runin.project.new_league import new_league
 from runin.project.project import Origin
-from runin.project.reload import reloaded
+from runin.project.updating.reload import reloaded
 from runin.readers.read_options import Reading
 from runin.report.provenance import about_forecast
 from tests.runin.inference.test_format_finder import league

@@ -10,23 +10,23 @@ from runin.competition.match import Fixture, Match
 from runin.competition.season import Deduction
 from runin.competition.stage_edits import divided
 from runin.errors import InputError
-from runin.project.awards import with_award, without_award
-from runin.project.deductions import with_deduction
-from runin.project.new_league import new_tournament
-from runin.project.overwriting import losses
-from runin.project.pairings import (
+from runin.project.creation.new_league import new_tournament
+from runin.project.edits.awards import with_award, without_award
+from runin.project.edits.deductions import with_deduction
+from runin.project.edits.pairings import (
     knockout_warnings,
     open_draws,
     with_pairing,
     with_venue_switched,
     without_pairing,
 )
+from runin.project.edits.results import match_of, with_result
+from runin.project.edits.team_edits import with_team_renamed, with_team_withdrawn
+from runin.project.edits.typed_results import result_cell, typed_result
+from runin.project.edits.what_ifs import with_advance
+from runin.project.overwriting import losses
 from runin.project.project import Origin
-from runin.project.project_file import load_project, save_project
-from runin.project.results import match_of, with_result
-from runin.project.team_edits import with_team_renamed, with_team_withdrawn
-from runin.project.typed_results import result_cell, typed_result
-from runin.project.what_ifs import with_advance
+from runin.project.storage.project_file import load_project, save_project
 from runin.simulation.run import simulate
 from tests.runin.inference.test_format_finder import won
 from tests.runin.project.small import EIGHT, cup, day, tournament

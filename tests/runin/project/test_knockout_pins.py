@@ -10,13 +10,11 @@ from runin.competition.match import Fixture, Match
 from runin.competition.scenario import Advance
 from runin.competition.stage_edits import divided
 from runin.errors import InputError
-from runin.project import what_ifs
-from runin.project.editable_matches import (
-    supposed_season,
-)
-from runin.project.new_league import GoingThrough, new_tournament
-from runin.project.scenarios import scenario_words
-from runin.project.what_ifs import with_advance, with_pin, with_tie_winner
+from runin.project.creation.new_league import GoingThrough, new_tournament
+from runin.project.edits import what_ifs
+from runin.project.edits.editable_matches import supposed_season
+from runin.project.edits.scenarios import scenario_words
+from runin.project.edits.what_ifs import with_advance, with_pin, with_tie_winner
 from runin.simulation.run import simulate
 from tests.runin.project.small import cup, day, tournament
 

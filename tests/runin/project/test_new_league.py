@@ -8,18 +8,18 @@ import pytest
 from runin.competition.stage_edits import divided, usual_knockout, with_groups, with_stage_added
 from runin.competition.zones import zones_for
 from runin.errors import InputError
-from runin.project.new_league import (
+from runin.project.creation.new_league import (
     GoingThrough,
     KnockoutOptions,
     new_cup,
     new_league,
     new_tournament,
 )
-from runin.project.new_league_text import cup_text, tournament_text
-from runin.project.pairings import open_draws, with_pairing
-from runin.project.project_file import load_project, save_project
-from runin.project.regrouping import with_rescheduling
-from runin.project.results import with_result
+from runin.project.creation.new_league_text import cup_text, tournament_text
+from runin.project.creation.regrouping import with_rescheduling
+from runin.project.edits.pairings import open_draws, with_pairing
+from runin.project.edits.results import with_result
+from runin.project.storage.project_file import load_project, save_project
 
 
 @pytest.mark.parametrize("meetings", [1, 2, 3, 4])

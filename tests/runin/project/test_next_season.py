@@ -9,18 +9,18 @@ from runin.competition.amendments import MatchResult
 from runin.competition.season import Deduction, Members
 from runin.errors import InputError
 from runin.presets.rulebook import CUSTOM, find_rules
-from runin.project.deductions import with_deduction
+from runin.project.creation.new_league import new_cup, new_league, new_tournament
+from runin.project.edits.deductions import with_deduction
+from runin.project.edits.results import with_result
+from runin.project.edits.team_edits import with_team_withdrawn
+from runin.project.edits.what_ifs import with_every_match
 from runin.project.evidence_files import with_evidence
-from runin.project.from_download import refreshed
 from runin.project.from_sources import open_sources
-from runin.project.new_league import new_cup, new_league, new_tournament
-from runin.project.next_season import next_season, suggested_changes
-from runin.project.next_season_dates import next_label
-from runin.project.reload import reloaded_from
-from runin.project.results import with_result
+from runin.project.rollover.next_season import next_season, suggested_changes
+from runin.project.rollover.next_season_dates import next_label
 from runin.project.saved_export import SavedExport
-from runin.project.team_edits import with_team_withdrawn
-from runin.project.what_ifs import with_every_match
+from runin.project.updating.from_download import refreshed
+from runin.project.updating.reload import reloaded_from
 from runin_app.cli import main
 from tests.openfootball import serving
 

@@ -9,13 +9,13 @@ from runin.competition.rules import Rules
 from runin.competition.schedule import round_robin
 from runin.competition.season import season_of
 from runin.errors import InputError
-from runin.project.awards import with_award, without_award
-from runin.project.deductions import with_rules
-from runin.project.editable_matches import known_season
+from runin.project.edits.awards import with_award, without_award
+from runin.project.edits.deductions import with_rules
+from runin.project.edits.editable_matches import known_season
+from runin.project.edits.results import with_date
 from runin.project.from_sources import open_sources
 from runin.project.project import Project
-from runin.project.reload import read_again, reloaded
-from runin.project.results import with_date
+from runin.project.updating.reload import read_again, reloaded
 from runin.report.provenance import notes_on_awards
 from tests.runin.project.small import split_rules
 

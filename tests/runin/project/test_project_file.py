@@ -14,13 +14,13 @@ from runin.competition.slots import Place, Seeded, WinnerOf
 from runin.competition.stages import Gap, Group
 from runin.competition.team_names import renamed_season
 from runin.errors import InputError
-from runin.project import project_file
+from runin.project.edits.what_ifs import with_pin
 from runin.project.from_sources import open_sources
 from runin.project.last_seen import LastSeen
 from runin.project.project import Origin
-from runin.project.project_file import load_project, save_project
 from runin.project.saved_export import SavedExport
-from runin.project.what_ifs import with_pin
+from runin.project.storage import project_file
+from runin.project.storage.project_file import load_project, save_project
 from runin.report.cards.card_spec import CardSpec, HouseStyle
 from runin.simulation.run import simulate
 from tests.runin.project.small import league

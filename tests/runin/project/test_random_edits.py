@@ -8,13 +8,10 @@ from msgspec.structs import replace
 from runin.competition.cutoff import Cutoff
 from runin.competition.rules import Rules
 from runin.errors import InputError
-from runin.project import scenarios, what_ifs
-from runin.project.editable_matches import (
-    editable_matches,
-    supposed_season,
-)
-from runin.project.project_file import load_project, save_project
-from runin.project.reload import reloaded
+from runin.project.edits import scenarios, what_ifs
+from runin.project.edits.editable_matches import editable_matches, supposed_season
+from runin.project.storage.project_file import load_project, save_project
+from runin.project.updating.reload import reloaded
 from runin.readers.read_options import Reading
 from runin.simulation.run import simulate
 from tests.runin.project.small import SPLIT, TEAMS, day, league, season, split_rules

@@ -5,16 +5,16 @@ from runin.competition.cutoff import LATEST, Cutoff
 from runin.competition.season import Deduction
 from runin.competition.team_names import renamed_season, season_without
 from runin.errors import InputError
-from runin.project import scenarios, what_ifs
-from runin.project.awards import with_award
-from runin.project.deductions import with_deduction
-from runin.project.editable_matches import known_season
+from runin.project.edits import scenarios, what_ifs
+from runin.project.edits.awards import with_award
+from runin.project.edits.deductions import with_deduction
+from runin.project.edits.editable_matches import known_season
+from runin.project.edits.results import with_result
+from runin.project.edits.team_edits import with_team_renamed
+from runin.project.edits.what_ifs import with_pin
 from runin.project.from_sources import open_sources
 from runin.project.project import Origin
-from runin.project.reload import read_again, reloaded
-from runin.project.results import with_result
-from runin.project.team_edits import with_team_renamed
-from runin.project.what_ifs import with_pin
+from runin.project.updating.reload import read_again, reloaded
 from runin.readers.read_options import Reading
 from tests.runin.project.small import SPLIT, day, league, season
 

@@ -20,16 +20,16 @@ from runin.competition.rules import Rules
 from runin.competition.schedule import round_robin
 from runin.competition.season import Deduction, season_of
 from runin.errors import InputError
-from runin.project.awards import with_award
-from runin.project.deductions import with_deduction
-from runin.project.editable_matches import supposed_season
+from runin.project.edits.awards import with_award
+from runin.project.edits.deductions import with_deduction
+from runin.project.edits.editable_matches import supposed_season
+from runin.project.edits.pairings import open_draws, with_pairing
+from runin.project.edits.results import with_date, with_result
+from runin.project.edits.what_ifs import with_advance, with_nudge, with_pin
 from runin.project.from_sources import project_from
-from runin.project.pairings import open_draws, with_pairing
 from runin.project.project import Origin
-from runin.project.project_file import load_project, save_project
-from runin.project.reload import reloaded
-from runin.project.results import with_date, with_result
-from runin.project.what_ifs import with_advance, with_nudge, with_pin
+from runin.project.storage.project_file import load_project, save_project
+from runin.project.updating.reload import reloaded
 from runin.readers.read_options import Reading
 from tests.runin.project.small import EIGHT, cup, day, tournament
 

@@ -7,15 +7,15 @@ from runin.competition.match import Fixture
 from runin.competition.season import Deduction
 from runin.competition.team_names import renamed_season, season_without
 from runin.errors import InputError
-from runin.project.awards import with_award, without_award
-from runin.project.deductions import with_deduction
+from runin.project.edits.awards import with_award, without_award
+from runin.project.edits.deductions import with_deduction
+from runin.project.edits.results import with_result
+from runin.project.edits.team_edits import with_team_renamed, with_team_withdrawn
+from runin.project.edits.what_ifs import with_added, with_nudge, with_pin
 from runin.project.from_sources import open_sources
 from runin.project.project import Origin
-from runin.project.project_file import save_project
-from runin.project.reload import read_again, reloaded, reloaded_from
-from runin.project.results import with_result
-from runin.project.team_edits import with_team_renamed, with_team_withdrawn
-from runin.project.what_ifs import with_added, with_nudge, with_pin
+from runin.project.storage.project_file import save_project
+from runin.project.updating.reload import read_again, reloaded, reloaded_from
 from runin.readers.read_options import Reading
 from tests.runin.project.small import TEAMS, day, league, season
 

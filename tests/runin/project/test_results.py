@@ -10,11 +10,11 @@ from runin.competition.rules import Rules
 from runin.competition.scenario import Edit, Nudge, Scenario
 from runin.competition.season import Deduction, season_of
 from runin.errors import InputError
-from runin.project.new_league import new_league
+from runin.project.creation.new_league import new_league
+from runin.project.edits.results import with_date, with_result
+from runin.project.edits.team_edits import with_team_renamed, with_team_withdrawn
 from runin.project.project import Origin, Project
-from runin.project.reload import reloaded
-from runin.project.results import with_date, with_result
-from runin.project.team_edits import with_team_renamed, with_team_withdrawn
+from runin.project.updating.reload import reloaded
 from runin.readers.read_options import Reading
 from runin.standings.table import league_table
 from tests.runin.project.small import split_rules

@@ -7,7 +7,7 @@ import pytest
 
 import runin
 from runin.project.from_sources import open_sources
-from runin.project.project_file import load_project, save_project
+from runin.project.storage.project_file import load_project, save_project
 from tests.runin.project.small import write_results
 
 

@@ -3,11 +3,11 @@ import pytest
 from runin.competition.amendments import MatchResult, result_of
 from runin.competition.match import Fixture, Match
 from runin.errors import InputError
+from runin.project.edits.results import with_result
+from runin.project.edits.typed_results import result_cell, typed_result
 from runin.project.from_sources import open_sources
-from runin.project.project_file import load_project, save_project
-from runin.project.reload import read_again, reloaded
-from runin.project.results import with_result
-from runin.project.typed_results import result_cell, typed_result
+from runin.project.storage.project_file import load_project, save_project
+from runin.project.updating.reload import read_again, reloaded
 from runin.standings.table import league_table
 
 MATCH = Match("Ashby", "Corfe")

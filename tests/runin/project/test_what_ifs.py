@@ -6,10 +6,10 @@ from runin.competition.cutoff import LATEST, Cutoff
 from runin.competition.match import Fixture
 from runin.competition.scenario import Edit, Nudge
 from runin.errors import InputError
-from runin.project import scenarios, what_ifs
-from runin.project.editable_matches import supposed_season
-from runin.project.results import with_result
-from runin.project.what_ifs import parse_pin, with_pin
+from runin.project.edits import scenarios, what_ifs
+from runin.project.edits.editable_matches import supposed_season
+from runin.project.edits.results import with_result
+from runin.project.edits.what_ifs import parse_pin, with_pin
 from runin.simulation.run import simulate
 from tests.runin.project.small import SPLIT, TEAMS, day, league, split_rules
 

@@ -13,12 +13,12 @@ from runin.competition.withdrawal import rules_without, zone_changes
 from runin.competition.zones import zones_for
 from runin.presets.rule_checks import check_rules
 from runin.presets.rulebook import find_rules, preset_names, usual_sizes
-from runin.project.new_league import new_league
+from runin.project.creation.new_league import new_league
+from runin.project.edits.results import with_result
+from runin.project.edits.team_edits import with_team_withdrawn
 from runin.project.project import Origin, Project
-from runin.project.project_file import load_project, save_project
-from runin.project.reload import reloaded
-from runin.project.results import with_result
-from runin.project.team_edits import with_team_withdrawn
+from runin.project.storage.project_file import load_project, save_project
+from runin.project.updating.reload import reloaded
 from runin.readers.read_options import Reading
 from runin.simulation.run import simulate
 from runin.standings.table import league_table

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from runin.errors import InputError
-from runin.project.new_league import new_league
+from runin.project.creation.new_league import new_league
 from runin.readers.read import read_sources
 from runin.readers.read_options import ReadOptions
 from tests.runin.readers.leagues import TEAMS, facts, invented, lines, noted, read

@@ -6,8 +6,8 @@ import pytest
 
 import runin
 from runin.competition.club_look import ClubLook
-from runin.project.chosen_looks import with_looks
-from runin.project.team_edits import with_team_renamed
+from runin.project.edits.chosen_looks import with_looks
+from runin.project.edits.team_edits import with_team_renamed
 from runin.readers.teams.normalise import club_key
 from runin.report.charts.label_placement import Box, place_labels
 from runin.report.charts.timeline_charts import chances_chart

@@ -23,7 +23,7 @@ from runin.evaluation.season_backtest import backtest_seasons
 from runin.export.seasons_csv import write_seasons
 from runin.export.write import FORMATS, write_report
 from runin.progress import no_progress
-from runin.project.what_ifs import with_advance
+from runin.project.edits.what_ifs import with_advance
 from runin.report.catalogue import CHARTS, TABLES
 from runin.report.content import Table
 from runin.report.forecast_report import forecast_report

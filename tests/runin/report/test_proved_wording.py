@@ -4,8 +4,8 @@ from runin.analysis.clinching.proofs import proofs_of
 from runin.analysis.team_outlook import team_outlook
 from runin.competition.cutoff import LATEST
 from runin.competition.match import Fixture
+from runin.project.edits.what_ifs import with_pin
 from runin.project.project import Project
-from runin.project.what_ifs import with_pin
 from runin.report.charts.team_charts import final_points_chart
 from runin.report.tables.forecast_tables import points_table
 from runin.report.tables.question_tables import important_games_table

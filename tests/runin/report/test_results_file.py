@@ -6,10 +6,10 @@ from msgspec.structs import replace
 import runin
 from runin.competition.season import Deduction, season_of
 from runin.errors import InputError
-from runin.project.deductions import with_deduction
+from runin.project.creation.new_league import new_league
+from runin.project.edits.deductions import with_deduction
 from runin.project.from_sources import open_sources
-from runin.project.new_league import new_league
-from runin.project.reload import read_again, reloaded
+from runin.project.updating.reload import read_again, reloaded
 
 SUFFIXES = pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 

@@ -1,8 +1,8 @@
 from runin.competition.match import Match
 from runin.competition.rules import Rules, Zone
 from runin.competition.season import season_of
+from runin.project.edits.what_ifs import with_pin
 from runin.project.project import Project
-from runin.project.what_ifs import with_pin
 from runin.report.cells import cell_text
 from runin.report.scenario_comparison import comparison_table, summarise
 from runin.simulation.run import simulate

@@ -13,10 +13,10 @@ from runin.competition.match import Match
 from runin.competition.scenario import Nudge
 from runin.competition.season import season_of
 from runin.errors import InputError
-from runin.project.editable_matches import known_season
+from runin.project.edits.editable_matches import known_season
+from runin.project.edits.what_ifs import with_nudge
 from runin.project.from_sources import open_sources
 from runin.project.project import Project
-from runin.project.what_ifs import with_nudge
 from runin.simulation.run import simulate
 from runin.simulation.scenario_ratings import ratings_for
 from runin_app.cli import option_values

@@ -19,12 +19,12 @@ from runin.competition.scenario import Edit
 from runin.errors import InputError
 from runin.model.in_play import further_goals_matrix, share_left
 from runin.model.model_settings import MODEL_KINDS, ModelSettings
-from runin.project.awards import with_award
-from runin.project.editable_matches import known_season, supposed_season
+from runin.project.edits.awards import with_award
+from runin.project.edits.editable_matches import known_season, supposed_season
+from runin.project.edits.results import with_result
+from runin.project.edits.what_ifs import parse_pin, with_clocks_moved, with_pin
 from runin.project.project import Project
-from runin.project.project_file import load_project, save_project
-from runin.project.results import with_result
-from runin.project.what_ifs import parse_pin, with_clocks_moved, with_pin
+from runin.project.storage.project_file import load_project, save_project
 from runin.simulation.run import simulate
 from tests.runin.project.small import SPLIT, league
 from tests.runin.simulation.published_example import paper_matrix

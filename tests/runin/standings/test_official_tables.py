@@ -6,7 +6,7 @@ import re
 import pytest
 
 from runin.presets.rulebook import find_rules
-from runin.project.deductions import with_rules
+from runin.project.edits.deductions import with_rules
 from runin.project.from_sources import open_sources
 from runin.standings.table import league_table
 

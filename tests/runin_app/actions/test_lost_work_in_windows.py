@@ -9,7 +9,7 @@ from runin.errors import InputError
 from runin.files import atomic_write, user_folder
 from runin.presets.rulebook import save_rules
 from runin.project.from_sources import open_sources
-from runin.project.project_file import load_project, save_project
+from runin.project.storage.project_file import load_project, save_project
 from runin_app.actions import open_and_save
 from runin_app.dialogs.export.export_dialog import ExportDialog
 from runin_app.state import recovery

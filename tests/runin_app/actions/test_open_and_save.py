@@ -7,7 +7,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from runin.files import user_folder
-from runin.project.project_file import load_project, save_project
+from runin.project.storage.project_file import load_project, save_project
 from runin_app.actions import open_and_save
 from runin_app.state import recovery
 from runin_app.state.settings import recent_files, settings

@@ -11,9 +11,9 @@ from runin.competition.season import season_of
 from runin.presets.preset_deductions import preset_deductions, rulings_of
 from runin.presets.rulebook import preset_names
 from runin.project.backtests import backtest_project
-from runin.project.deductions import with_known_deductions, with_rules
+from runin.project.edits.deductions import with_known_deductions, with_rules
 from runin.project.from_sources import open_sources
-from runin.project.project_file import save_project
+from runin.project.storage.project_file import save_project
 from runin_app.cli import main
 from runin_data import FOLDER
 

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from runin.api import forecast_api
 from runin.competition.match import Fixture
 from runin.competition.season import Deduction
-from runin.project import results, team_edits
-from runin.project.new_league import new_league
-from runin.project.project_file import load_project, save_project
-from runin.project.scenarios import with_name, with_new_scenario
+from runin.project.creation.new_league import new_league
+from runin.project.edits import results, team_edits
+from runin.project.edits.scenarios import with_name, with_new_scenario
+from runin.project.storage.project_file import load_project, save_project
 from runin_app.cli import main
 
 RESULTS = """Date,Home,Away,HomeGoals,AwayGoals

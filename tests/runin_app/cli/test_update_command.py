@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 import runin
 from runin.api import update_api
-from runin.project.project_file import load_project, save_project
+from runin.project.edits.what_ifs import with_nudge
 from runin.project.saved_export import SavedExport
-from runin.project.what_ifs import with_nudge
+from runin.project.storage.project_file import load_project, save_project
 from runin_app.cli import main
 from tests.runin.project.small import day, write_results
 

@@ -6,7 +6,7 @@ import runin
 from runin.analysis.events.condition_parser import parse_question
 from runin.analysis.events.question_terms import QuestionTerms
 from runin.competition.scenario import Edit, Scenario
-from runin_app.dialogs.ask.ask_dialog import AskDialog
+from runin_app.dialogs.ask_dialog import AskDialog
 from runin_app.dialogs.export.season_browser import SeasonBrowser
 from tests.runin.report.competitions import project_of
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 import runin
-from runin.project.project_file import load_project
-from runin.project.results import with_result
-from runin.project.what_ifs import with_pin
+from runin.project.edits.results import with_result
+from runin.project.edits.what_ifs import with_pin
+from runin.project.storage.project_file import load_project
 from runin_app.actions.open_and_save import save
 from runin_app.dialogs.changes_dialog import ChangesDialog
 from runin_app.dialogs.export.export_dialog import ExportDialog

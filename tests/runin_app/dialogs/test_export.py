@@ -10,8 +10,8 @@ from runin.competition.cutoff import Cutoff
 from runin.competition.scenario import Edit, Scenario
 from runin.errors import InputError
 from runin.progress import Cancelled, no_progress
-from runin.project.team_edits import with_team_renamed
-from runin.project.what_ifs import with_pin
+from runin.project.edits.team_edits import with_team_renamed
+from runin.project.edits.what_ifs import with_pin
 from runin.report.scenario_comparison import summarise
 from runin.simulation.run import simulate
 from runin_app.charts.chart_view import ChartView

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QApplication, QLabel
 from runin.competition.match import Match
 from runin.competition.rules import Rules
 from runin.competition.season import season_of
-from runin.project.new_league import new_cup, new_league
+from runin.project.creation.new_league import new_cup, new_league
+from runin.project.edits.results import with_result
+from runin.project.edits.what_ifs import with_pin
 from runin.project.project import Project
-from runin.project.results import with_result
-from runin.project.what_ifs import with_pin
 from runin_app.dialogs.league import download_dialog
 from runin_app.dialogs.league.download_dialog import GetLeagueDialog
 from runin_app.dialogs.league.new_league_dialog import NewLeagueDialog

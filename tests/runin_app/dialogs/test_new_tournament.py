@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QPushButton
 from runin.analysis.timeline import round_ends
 from runin.competition.cutoff import rewind
 from runin.competition.stage_edits import divided
-from runin.project.new_league import KnockoutOptions, new_tournament
-from runin.project.results import with_result
+from runin.project.creation.new_league import KnockoutOptions, new_tournament
+from runin.project.edits.results import with_result
 from runin_app.dialogs.league.new_league_dialog import NewLeagueDialog
 from runin_app.shell.cutoff_control import slider_stops
 

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from runin.downloads.downloadable import find_competition
 from runin.downloads.season_download import download
-from runin.project.awards import with_award
-from runin.project.from_download import open_download
+from runin.project.edits.awards import with_award
+from runin.project.edits.what_ifs import with_nudge
 from runin.project.from_sources import open_sources
-from runin.project.what_ifs import with_nudge
+from runin.project.updating.from_download import open_download
 from runin_app.dialogs.league.results_grid import SCORE
 from runin_app.dialogs.league.results_sheet import ResultsSheet
 from runin_app.widgets.forms import NotesDialog

@@ -14,8 +14,8 @@ from runin.competition.tiebreakers import HeadToHead
 from runin.competition.zones import zones_for
 from runin.errors import InputError
 from runin.presets.rulebook import find_rules
+from runin.project.creation.new_league import new_league
 from runin.project.from_sources import open_sources
-from runin.project.new_league import new_league
 from runin.readers.read_options import ReadOptions
 from runin_app.dialogs.rules.knockout_form import Prize
 from runin_app.dialogs.rules.rules_editor import RulesEditor

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from runin.project.what_ifs import with_pin
+from runin.project.edits.what_ifs import with_pin
 from runin_app.dialogs.guide import Guide
 from runin_app.shell.tab_stack import TITLES
 from runin_app.state.jobs import Job

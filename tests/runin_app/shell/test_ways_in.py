@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 
-from runin.project.new_league import new_league
-from runin.project.next_season import suggested_changes
+from runin.project.creation.new_league import new_league
+from runin.project.rollover.next_season import suggested_changes
 from runin_app.dialogs.league.next_season_dialog import NextSeasonDialog
 from runin_app.shell.welcome import is_new_user
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from runin.competition.cutoff import LATEST, Cutoff, cutoff_at_share, rewind
 from runin.model.model_settings import ModelSettings, xi_for_half_life
 from runin.progress import Cancelled
-from runin.project.awards import with_award
+from runin.project.edits.awards import with_award
 from runin.project.from_sources import open_sources
 from runin.report import palette
 from runin_app import theme

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QFileDialog
 
 from runin.model.model_settings import ModelSettings
+from runin.project.creation.new_league import new_league
 from runin.project.from_sources import open_sources
-from runin.project.new_league import new_league
 from runin.report.content import Marker
 
 

@@ -12,10 +12,10 @@ from runin.competition.scenario import Edit, Scenario
 from runin.competition.schedule import round_robin
 from runin.competition.season import Deduction, season_of
 from runin.competition.stage_edits import usual_knockout, with_stage_added
+from runin.project.creation.new_league import new_league
+from runin.project.edits.results import with_result
 from runin.project.from_sources import open_sources
-from runin.project.new_league import new_league
 from runin.project.project import Project
-from runin.project.results import with_result
 from runin_app import theme
 from runin_app.tabs.season.season_rows import Field
 from runin_app.tabs.season.season_text import explain

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QApplication
 
 from runin.competition.cutoff import LATEST
 from runin.competition.match import InPlay
+from runin.project.edits.team_edits import with_team_renamed
 from runin.project.from_sources import open_sources
-from runin.project.team_edits import with_team_renamed
 from runin_app.widgets.score_box import apply_pin
 
 

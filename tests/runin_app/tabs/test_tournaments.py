@@ -17,14 +17,14 @@ from runin.competition.slots import Entrant, Place
 from runin.competition.stages import TableStage
 from runin.errors import InputError
 from runin.presets.rulebook import find_rules
+from runin.project.edits.team_edits import with_team_withdrawn
+from runin.project.edits.what_ifs import with_advance, with_pin
 from runin.project.project import Project
-from runin.project.team_edits import with_team_withdrawn
-from runin.project.what_ifs import with_advance, with_pin
 from runin.report.knockout_rows import BracketSide, BracketTie, Contender
 from runin_app import theme
 from runin_app.dialogs.league.teams_dialog import TeamsDialog
 from runin_app.dialogs.what_ifs.comparison_dialog import ComparisonDialog, compare
-from runin_app.tabs.season.bracket.cards import bracket_of
+from runin_app.tabs.season.bracket.tie_cards import bracket_of
 from runin_app.widgets.text_painting import fitted_name
 from tests.runin.simulation.round_counts import round_chances
 from tests.runin_app.tabs.tournaments import TEAMS, played_out, tournament

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QFileDialog, QHeaderView
 
-from runin.project.what_ifs import with_pin
+from runin.project.edits.what_ifs import with_pin
 from runin.report.palette import ROLES
 from runin_app.charts.chart_view import ChartView
 from runin_app.shell.tab_stack import TITLES

@@ -50,7 +50,7 @@ def run(args: Namespace) -> None:
 
 def _download(args: Namespace) -> None:
     from runin.downloads.season_download import download
-    from runin.project.from_download import freshness_of, open_download
+    from runin.project.updating.from_download import freshness_of, open_download
 
     league = find_competition(args.league)
     if args.out is not None:

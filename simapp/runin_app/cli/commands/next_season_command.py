@@ -8,7 +8,7 @@ from runin.api.next_season_api import next_season
 from runin.errors import InputError
 from runin.files import is_same_file
 from runin.project.from_sources import PROJECT_SUFFIX, is_project_file
-from runin.project.next_season import season_summary
+from runin.project.rollover.next_season import season_summary
 from runin_app.cli import option_values
 from runin_app.cli.export_options import add_overwrite_option
 from runin_app.cli.output import print_json, print_notes

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from runin.api.project_api import standings_of
 from runin.competition.rules import Rules
 from runin.competition.season import Season
-from runin.project.editable_matches import supposed_season
+from runin.project.edits.editable_matches import supposed_season
 from runin.report.knockout_rows import known_ties, legs_text
 from runin.report.projection import standing_record
 from runin.report.provenance import about_forecast

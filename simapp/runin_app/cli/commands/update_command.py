@@ -7,7 +7,7 @@ from pathlib import Path
 from runin.api.update_api import Update, add_export, remove_export, update
 from runin.errors import InputError
 from runin.project.export_set import describe_export
-from runin.project.project_file import load_project
+from runin.project.storage.project_file import load_project
 from runin_app.cli.card_options import add_card_options, card_from, card_keywords
 from runin_app.cli.output import print_json, progress_on_stderr
 from runin_app.cli.project_options import add_json_option

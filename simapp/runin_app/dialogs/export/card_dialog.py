@@ -18,7 +18,7 @@ from runin.report.cards.card_spec import CardSpec, HouseStyle
 from runin.report.context import ReportContext
 from runin_app.dialogs.export import save_export
 from runin_app.dialogs.export.export_preview import Picture
-from runin_app.dialogs.export.routine_tick import RoutineTick
+from runin_app.dialogs.export.repeat_check_box import RepeatCheckBox
 from runin_app.dialogs.export.snapshot import Snapshot
 from runin_app.state.document import Document
 from runin_app.state.house_style import house_style, remember_house_style
@@ -61,7 +61,7 @@ class CardDialog(Form):
         self.credit.setPlaceholderText("Your name or handle")
         self.logo = button("", self._add_or_remove_logo)
         self.logo.setAutoDefault(False)
-        self.repeat = RoutineTick(document)
+        self.repeat = RepeatCheckBox(document)
         self.job, self._pause = Job(self), QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self.job.ready.connect(self.show_drawn)
         self.job.refused.connect(self.show_refusal)

@@ -13,8 +13,8 @@ from runin.competition.scenario import BASELINE
 from runin.competition.zones import zones_for
 from runin.export.write import FORMATS
 from runin.progress import Progress, part_of
+from runin.project.edits.scenarios import shown_name
 from runin.project.export_set import write_export
-from runin.project.scenarios import shown_name
 from runin.report.cards.build import build_card
 from runin.report.cards.card_spec import CardSpec
 from runin.report.catalogue import TABLES
@@ -35,7 +35,7 @@ from runin_app.dialogs.export.export_choices import (
     ExportChoice,
 )
 from runin_app.dialogs.export.export_preview import ExportPreview
-from runin_app.dialogs.export.routine_tick import RoutineTick
+from runin_app.dialogs.export.repeat_check_box import RepeatCheckBox
 from runin_app.dialogs.export.snapshot import Snapshot
 from runin_app.state.document import Document
 from runin_app.widgets.buttons import Segmented, button
@@ -76,7 +76,7 @@ class ExportDialog(Form):
             Label(tone="muted", wrap=True),
         )
         self.preview = ExportPreview()
-        self.repeat = RoutineTick(document)
+        self.repeat = RepeatCheckBox(document)
         self.copy_button = button("Copy", self.copy)
         self.save_button = button("Save…", self.save, primary=True)
         right = column(

@@ -16,9 +16,9 @@ from runin.files import is_same_file
 from runin.grammar import counted
 from runin.progress import Cancelled
 from runin.project.export_set import describe_export, exports_folder, without_export
-from runin.project.newer_results import newer_results
 from runin.project.project import Project
-from runin.project.project_file import load_project
+from runin.project.storage.project_file import load_project
+from runin.project.updating.newer_results import newer_results
 from runin.text_direction import isolate_names
 from runin_app.dialogs.importing.reload_flow import apply_reload
 from runin_app.state.menu_advice import error_text

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from runin.progress import Cancelled
-from runin.project.reload import Reloaded, reloaded_from
-from runin.project.source_files import with_moved_files
+from runin.project.storage.source_files import with_moved_files
+from runin.project.updating.reload import Reloaded, reloaded_from
 from runin.report.text.change_sentences import changes_headline
 from runin_app.state.menu_advice import advised_notes
 from runin_app.widgets import messages

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from runin.errors import InputError
-from runin.project.chosen_looks import with_looks
+from runin.project.edits.chosen_looks import with_looks
 from runin.report.club_looks import club_looks
 from runin_app.state.document import Document
 from runin_app.widgets.buttons import button

@@ -22,7 +22,7 @@ from runin.errors import InputError
 from runin.grammar import date_text
 from runin.progress import Cancelled, Progress
 from runin.project.project import Project
-from runin.project.reload import Reloaded
+from runin.project.updating.reload import Reloaded
 from runin.readers.read_options import ReadOptions
 from runin.readers.teams.saved_aliases import remember
 from runin_app.dialogs.importing.import_report_dialog import ImportReportDialog
@@ -61,7 +61,7 @@ def refresh(window: DocumentWindow) -> None:
     before = window.document.project
 
     def ask_again(progress: Progress) -> tuple[Reloaded, str]:
-        from runin.project.from_download import freshness_of, refreshed
+        from runin.project.updating.from_download import freshness_of, refreshed
 
         fresh = refreshed(before, progress)
         return fresh, str(freshness_of(fresh.project))
@@ -161,7 +161,7 @@ class GetLeagueDialog(Form):
         read = self._read(tuple(map(str, fetched.files)))
 
         def finish(_: Progress) -> tuple[Project, str, list[str]]:
-            from runin.project.from_download import as_downloaded, freshness_of
+            from runin.project.updating.from_download import as_downloaded, freshness_of
 
             project = as_downloaded(read, fetched)
             fresh = freshness_of(project)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from runin.competition.expectation import Measure
 from runin.progress import Progress
-from runin.project.expectations import agreement, with_expectations
+from runin.project.edits.expectations import agreement, with_expectations
 from runin.project.project import Project
 from runin.readers.expected_figures import expectations_text, read_expectations
 from runin.report.content import Table

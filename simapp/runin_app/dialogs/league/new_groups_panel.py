@@ -8,7 +8,7 @@ from runin.competition.brackets import best_of_rest_needed
 from runin.competition.season import Members
 from runin.competition.stage_edits import divided
 from runin.grammar import ordinal
-from runin.project.new_league import GoingThrough
+from runin.project.creation.new_league import GoingThrough
 from runin_app.dialogs.rules.fields import form
 from runin_app.dialogs.rules.groups_grid import GroupsGrid
 from runin_app.widgets.buttons import Callback

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from runin.competition.season import MAX_NAME_LENGTH, MAX_TABLE_TEAMS, MAX_TEAMS
 from runin.competition.stages import MAX_MEETINGS
 from runin.errors import InputError
-from runin.project.new_league import (
+from runin.project.creation.new_league import (
     WEEKLY,
     KnockoutOptions,
     checked_teams,
@@ -24,7 +24,7 @@ from runin.project.new_league import (
     new_league,
     new_tournament,
 )
-from runin.project.new_league_text import cup_text, league_text, tournament_text
+from runin.project.creation.new_league_text import cup_text, league_text, tournament_text
 from runin.project.project import Project
 from runin_app.dialogs.league.new_groups_panel import GroupsPanel
 from runin_app.dialogs.rules.fields import check_box, order_tabs

@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem
 
 from runin.competition.season import MAX_NAME_LENGTH
 from runin.errors import InputError
-from runin.project.next_season import (
+from runin.project.project import Project
+from runin.project.rollover.next_season import (
     STAND_IN,
     Suggestion,
     next_season,
     season_summary,
     suggested_changes,
 )
-from runin.project.next_season_dates import next_label, usual_start
-from runin.project.project import Project
-from runin.project.promotion import Move
+from runin.project.rollover.next_season_dates import next_label, usual_start
+from runin.project.rollover.promotion import Move
 from runin_app.state.jobs import Job
 from runin_app.widgets.document_window import DocumentWindow
 from runin_app.widgets.forms import DateEdit, Form

@@ -18,7 +18,7 @@ from runin.competition.amendments import result_of
 from runin.competition.match import Match
 from runin.errors import InputError
 from runin.grammar import date_text
-from runin.project.typed_results import result_cell
+from runin.project.edits.typed_results import result_cell
 from runin_app import theme
 from runin_app.widgets.forms import DateEdit
 from runin_app.widgets.table_view import ROOT, Index, Role

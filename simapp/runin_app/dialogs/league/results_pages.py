@@ -8,7 +8,7 @@ from runin.competition.knockout_rounds import fixtures_by_round, round_title
 from runin.competition.match import Fixture, Match
 from runin.competition.season import Season
 from runin.grammar import date_text
-from runin.project.pairings import open_draws
+from runin.project.edits.pairings import open_draws
 from runin.project.project import Project
 from runin.report.content import Column, Table
 from runin.report.projection import group_names

@@ -12,16 +12,16 @@ from runin.competition.amendments import MatchResult, result_of
 from runin.competition.match import Fixture, Match
 from runin.errors import InputError
 from runin.grammar import date_text
-from runin.project.pairings import (
+from runin.project.edits.pairings import (
     knockout_warnings,
     open_draws,
     with_pairing,
     with_venue_switched,
     without_pairing,
 )
+from runin.project.edits.results import is_own_pairing, match_of, with_date, with_result
+from runin.project.edits.typed_results import result_cell, typed_result
 from runin.project.project import Project
-from runin.project.results import is_own_pairing, match_of, with_date, with_result
-from runin.project.typed_results import result_cell, typed_result
 from runin.readers.values.live_scores import parse_live_score
 from runin_app.dialogs.league.results_draw import DrawRow
 from runin_app.dialogs.league.results_grid import DATE, ResultsGrid

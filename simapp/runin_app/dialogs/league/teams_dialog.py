@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 from runin.competition.team_names import tidied
 from runin.competition.withdrawal import zone_changes
 from runin.errors import InputError
-from runin.project.pairings import knockout_warnings
+from runin.project.edits.pairings import knockout_warnings
+from runin.project.edits.team_edits import is_in_knockout, with_team_renamed, with_team_withdrawn
 from runin.project.project import Project
-from runin.project.team_edits import is_in_knockout, with_team_renamed, with_team_withdrawn
 from runin_app.state.document import Document
 from runin_app.widgets import messages
 from runin_app.widgets.buttons import button

@@ -23,9 +23,9 @@ from runin.presets.rulebook import (
     read_rules,
     save_rules,
 )
-from runin.project.deductions import with_deductions_of
+from runin.project.creation.regrouping import with_rescheduling
+from runin.project.edits.deductions import with_deductions_of
 from runin.project.project import Project
-from runin.project.regrouping import with_rescheduling
 from runin_app.dialogs.rules.fields import RulesPage, order_tabs, plain_button, tab_widget
 from runin_app.dialogs.rules.stages_page import StagesPage
 from runin_app.dialogs.rules.table_preview import TablePreview

@@ -9,14 +9,14 @@ from runin.competition.match import MAX_GOALS, Fixture, Match, Winner
 from runin.competition.season import MAX_DEDUCTION, Deduction
 from runin.errors import InputError
 from runin.grammar import counted, date_text
-from runin.project.awards import with_award, without_award
-from runin.project.deductions import (
+from runin.project.edits.awards import with_award, without_award
+from runin.project.edits.deductions import (
     NO_POINTS,
     with_deduction,
     with_known_deductions,
     without_deduction,
 )
-from runin.project.pairings import knockout_warnings
+from runin.project.edits.pairings import knockout_warnings
 from runin.project.project import Project
 from runin.report.provenance import deduction_text
 from runin.standings.season_at_cutoff import season_at

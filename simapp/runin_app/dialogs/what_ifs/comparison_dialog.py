@@ -9,8 +9,8 @@ from runin.analysis.zone_targets import title_zone
 from runin.competition.rules import Zone
 from runin.competition.scenario import BASELINE
 from runin.progress import Progress, part_of
+from runin.project.edits.scenarios import scenario_words
 from runin.project.project import Project
-from runin.project.scenarios import scenario_words
 from runin.report.report import About
 from runin.report.scenario_comparison import Summary, comparison_report, comparison_table, summarise
 from runin.simulation.forecast import Forecast

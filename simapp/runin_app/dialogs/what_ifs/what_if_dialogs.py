@@ -9,10 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidg
 
 from runin.competition.scenario import MAX_NUDGE, Nudge
 from runin.errors import InputError
-from runin.project import scenarios, what_ifs
-from runin.project.editable_matches import (
-    supposed_season,
-)
+from runin.project.edits import scenarios, what_ifs
+from runin.project.edits.editable_matches import supposed_season
 from runin.project.project import Project
 from runin_app.state.document import Document
 from runin_app.state.menu_advice import error_text

@@ -12,9 +12,9 @@ from runin.competition.scenario import Edit, Scenario
 from runin.competition.season import Season, in_playing_order
 from runin.grammar import dashed, date_text, day_and_month
 from runin.model.ratings import Fit
-from runin.project.editable_matches import editable_matches, supposed_season
+from runin.project.edits.editable_matches import editable_matches, supposed_season
+from runin.project.edits.what_ifs import outcome_of_pin
 from runin.project.project import Project
-from runin.project.what_ifs import outcome_of_pin
 from runin.report.provenance import edit_text
 from runin.report.text.live_text import live_score_text
 from runin.report.text.numbers import format_chance

@@ -11,8 +11,8 @@ from runin.competition.match import Fixture
 from runin.competition.scenario import Pin
 from runin.competition.zones import zones_for
 from runin.errors import InputError
-from runin.project.editable_matches import editable_matches, supposed_season
-from runin.project.what_ifs import with_tie_winner
+from runin.project.edits.editable_matches import editable_matches, supposed_season
+from runin.project.edits.what_ifs import with_tie_winner
 from runin.report.provenance import what_ifs
 from runin_app import theme
 from runin_app.state.document import Document

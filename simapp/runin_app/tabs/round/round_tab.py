@@ -13,7 +13,7 @@ from runin.competition.rules import Zone
 from runin.competition.scenario import Pin
 from runin.errors import InputError
 from runin.progress import Progress
-from runin.project.what_ifs import with_pin
+from runin.project.edits.what_ifs import with_pin
 from runin.report.race_rows import RaceRow, race_rows
 from runin.report.round_report import RoundReport
 from runin.report.text import round_sentences as words

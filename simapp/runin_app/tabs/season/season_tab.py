@@ -11,7 +11,7 @@ from runin.analysis.round_chances import main_knockout, rounds_rows
 from runin.competition.rules import Rules
 from runin.competition.season import Season
 from runin.competition.stages import KnockoutStage
-from runin.project.what_ifs import with_advance
+from runin.project.edits.what_ifs import with_advance
 from runin.report.content import Table
 from runin.report.knockout_rows import bracket_ties
 from runin.report.tables.forecast_tables import TEAM, positions_table, projected_table
@@ -24,7 +24,7 @@ from runin_app import theme
 from runin_app.state.document import Document
 from runin_app.tabs.season import small_sheets
 from runin_app.tabs.season.bracket.bracket_view import BracketView
-from runin_app.tabs.season.bracket.cards import bracket_of, without_crowds
+from runin_app.tabs.season.bracket.tie_cards import bracket_of, without_crowds
 from runin_app.tabs.season.grid_key import Key
 from runin_app.tabs.season.season_grid import SeasonGrid
 from runin_app.tabs.season.season_pages import Page, opening_page, pages_of

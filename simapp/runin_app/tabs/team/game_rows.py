@@ -12,7 +12,7 @@ from runin.analysis.team_outlook import TeamOutlook
 from runin.analysis.zone_targets import aim_phrase
 from runin.competition.match import Fixture, Match, Outcome
 from runin.grammar import day_and_month
-from runin.project.what_ifs import outcome_of_pin
+from runin.project.edits.what_ifs import outcome_of_pin
 from runin.report.content import Table
 from runin.report.tables.forecast_tables import fixtures_table
 from runin.report.tables.question_tables import big_games_table

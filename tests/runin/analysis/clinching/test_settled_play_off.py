@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 import runin
 from runin.competition.stage_edits import usual_knockout, with_stage_added
-from runin.project.new_league import new_league
-from runin.project.results import with_result
+from runin.project.creation.new_league import new_league
+from runin.project.edits.results import with_result
 
 
 def test_the_winners_of_a_finished_play_off_are_certain_champions():

@@ -11,8 +11,8 @@ from runin.analysis.match_preview import preview
 from runin.competition.cutoff import Cutoff
 from runin.competition.rules import Rules, Zone
 from runin.model.model_settings import ModelSettings
+from runin.project.edits.what_ifs import with_pin
 from runin.project.from_sources import open_sources
-from runin.project.what_ifs import with_pin
 from runin.readers.read_options import ReadOptions
 from runin_app.tabs.matches.fixture_painting import parts_of
 from runin_app.tabs.matches.matches_tab import KEYS

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 from runin.report.text.numbers import format_chance
 from runin_app.tabs.season.bracket.card_layout import Layout, lay_out
 from runin_app.tabs.season.bracket.card_painter import lines_of, paint_bracket
-from runin_app.tabs.season.bracket.cards import Bracket, Card, Entry, Side
+from runin_app.tabs.season.bracket.tie_cards import Bracket, Card, Entry, Side
 from runin_app.widgets.canvas_view import CanvasView, Spot
 from runin_app.widgets.plain_text import literal
 

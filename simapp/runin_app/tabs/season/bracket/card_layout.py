@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QSize
 
-from runin_app.tabs.season.bracket.cards import Bracket, Card
+from runin_app.tabs.season.bracket.tie_cards import Bracket, Card
 
 HEADING, CAPTION = 22, 14  # Above the columns, and above each card.
 LEAST_PITCH, MOST_PITCH = 56, 230  # From one card to the next in the fullest column.

@@ -14,8 +14,14 @@ from runin.competition.season import Season, TieState
 from runin.competition.slots import Entrant, Place, Seeded, Slot, Source, WinnerOf
 from runin.competition.stages import KnockoutStage, Tie
 from runin.errors import InputError
+from runin.project.edits.results import (
+    is_own_pairing,
+    match_of,
+    with_date,
+    with_match,
+    without_match,
+)
 from runin.project.project import Project
-from runin.project.results import is_own_pairing, match_of, with_date, with_match, without_match
 from runin.standings.bracket import finished_groups
 from runin.standings.bracket_trials import BracketTrials, ranked_with_lots
 from runin.standings.season_at_cutoff import whole_schedule

@@ -6,7 +6,7 @@ from runin.competition.match import Match
 from runin.competition.rules import Rules
 from runin.competition.season import Members, Season, season_of
 from runin.competition.stage_edits import members_of
-from runin.project.new_league import group_fixtures
+from runin.project.creation.new_league import group_fixtures
 from runin.project.project import Origin, Project
 
 

@@ -19,8 +19,8 @@ from runin.competition.knockout_rounds import aggregate_of
 from runin.competition.match import MAX_GOALS, Fixture, Match, Score
 from runin.competition.season import Season, TieState, in_playing_order
 from runin.errors import InputError
-from runin.project.advances import overtaken
-from runin.project.authorship import has_source, own_awards, own_pairings
+from runin.project.edits.advances import overtaken
+from runin.project.edits.authorship import has_source, own_awards, own_pairings
 from runin.project.project import Project
 
 _YEAR_DAYS = 366  # The length of a leap year.

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from runin.competition.cutoff import LATEST
 from runin.grammar import counted
 from runin.progress import Progress
-from runin.project.authorship import has_source
+from runin.project.edits.authorship import has_source
 from runin.project.project import Project
-from runin.project.reload import Reloaded, read_again, reloaded
-from runin.project.source_files import with_moved_files
+from runin.project.storage.source_files import with_moved_files
+from runin.project.updating.reload import Reloaded, read_again, reloaded
 
 NO_SOURCE = "Its results have no source to read again."
 
@@ -21,7 +21,7 @@ def newer_results(project: Project, path: Path | None, progress: Progress) -> Re
         return Reloaded(project, (NO_SOURCE,), ())
     latest = replace(with_moved_files(project, path), cut=LATEST)
     if project.origin.download:
-        from runin.project.from_download import refreshed  # It loads the network's libraries.
+        from runin.project.updating.from_download import refreshed
 
         outcome = refreshed(latest, progress)
     else:

@@ -23,17 +23,23 @@ from runin.competition.team_names import (
     season_without,
 )
 from runin.errors import InputError
-from runin.project.advances import has_round, overtaken
 from runin.project.comparison import with_last_seen
-from runin.project.deductions import with_listed_deductions
-from runin.project.editable_matches import known_season, possible_matches
+from runin.project.edits.advances import has_round, overtaken
+from runin.project.edits.deductions import with_listed_deductions
+from runin.project.edits.editable_matches import known_season, possible_matches
+from runin.project.edits.pairings import knockout_warnings
 from runin.project.evidence_files import with_evidence, with_newer_evidence, without_evidence
 from runin.project.format_choice import with_format_updated
 from runin.project.from_sources import is_project_file, open_sources
-from runin.project.pairings import knockout_warnings
 from runin.project.project import Project
-from runin.project.reapply_entries import Matches, ReloadLog, every_match, reapply, result_text
-from runin.project.source_identity import check_same_season, respelt_clubs
+from runin.project.updating.reapply_entries import (
+    Matches,
+    ReloadLog,
+    every_match,
+    reapply,
+    result_text,
+)
+from runin.project.updating.source_identity import check_same_season, respelt_clubs
 from runin.readers.read_options import Reading
 from runin.report.provenance import edit_text
 

@@ -18,13 +18,17 @@ from runin.errors import InputError
 from runin.grammar import counted, date_text
 from runin.presets.rule_checks import check_rules
 from runin.presets.rulebook import usual_sizes
-from runin.project.deductions import with_deductions_of
-from runin.project.new_league import checked_teams
-from runin.project.next_season_dates import NEXT_HALF, next_label, with_dates
-from runin.project.next_season_fixtures import has_drawn_fixtures, next_fixtures, next_groups
-from runin.project.next_season_rules import next_rules, rules_for_teams
+from runin.project.creation.new_league import checked_teams
+from runin.project.edits.deductions import with_deductions_of
 from runin.project.project import Origin, Project
-from runin.project.promotion import Move, joiners, leavers, play_off_notes
+from runin.project.rollover.next_season_dates import NEXT_HALF, next_label, with_dates
+from runin.project.rollover.next_season_fixtures import (
+    has_drawn_fixtures,
+    next_fixtures,
+    next_groups,
+)
+from runin.project.rollover.next_season_rules import next_rules, rules_for_teams
+from runin.project.rollover.promotion import Move, joiners, leavers, play_off_notes
 from runin.project.saved_export import SavedExport
 from runin.readers.read_options import ImportReport, ReadOptions
 from runin.readers.teams.normalise import club_key

@@ -17,11 +17,11 @@ from runin.competition.match_clock import at_final_whistle, fitted_to_match, mov
 from runin.competition.scenario import BASELINE, MAX_NUDGE, Advance, Edit, Nudge, Pin, Scenario
 from runin.competition.split import listed_groups
 from runin.errors import InputError
-from runin.project import advances
-from runin.project.editable_matches import editable_matches, known_season, supposed_season
+from runin.project.edits import advances
+from runin.project.edits.editable_matches import editable_matches, known_season, supposed_season
+from runin.project.edits.results import check_date
+from runin.project.edits.scenarios import with_scenario
 from runin.project.project import Project
-from runin.project.results import check_date
-from runin.project.scenarios import with_scenario
 from runin.readers.values.live_scores import parse_live_score
 from runin.standings.scenario_season import has_real_groups, season_under
 from runin.standings.season_at_cutoff import first_phase, possible_after_split

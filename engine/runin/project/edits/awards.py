@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from runin.competition.amendments import EnteredResult, MatchResult, awarded, result_of
 from runin.competition.match import Fixture, Match, Score, Winner, outcome_of
 from runin.presets.preset_awards import known_awards
-from runin.project.authorship import has_source, own_awards
+from runin.project.edits.authorship import has_source, own_awards
+from runin.project.edits.results import match_of, with_entry, with_match
 from runin.project.project import Project
-from runin.project.results import match_of, with_entry, with_match
 
 
 def with_award(

@@ -15,7 +15,7 @@ from runin.competition.schedule import meetings_of
 from runin.competition.season import Members, Season
 from runin.competition.stage_edits import divided
 from runin.errors import InputError, nearest
-from runin.project.new_league import group_fixtures, tie_placeholders
+from runin.project.creation.new_league import group_fixtures, tie_placeholders
 from runin.project.project import Project
 from runin.readers.teams.normalise import club_key
 

@@ -14,12 +14,12 @@ from runin.errors import InputError
 from runin.grammar import date_text
 from runin.presets.rulebook import find_rules, is_made_for, preset_names
 from runin.progress import Progress, no_progress
-from runin.project.deductions import with_rules
+from runin.project.edits.deductions import with_rules
 from runin.project.evidence_files import with_evidence
 from runin.project.from_sources import project_from
 from runin.project.project import Origin, Project
-from runin.project.reload import Reloaded, reloaded
-from runin.project.source_identity import respelt_clubs
+from runin.project.updating.reload import Reloaded, reloaded
+from runin.project.updating.source_identity import respelt_clubs
 from runin.readers.read import read_sources
 from runin.readers.read_options import Reading, ReadOptions
 from runin.readers.teams.normalise import club_key

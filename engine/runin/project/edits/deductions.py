@@ -10,7 +10,7 @@ from runin.errors import InputError
 from runin.presets.preset_deductions import preset_deductions
 from runin.presets.recognition import recognise_rules
 from runin.presets.rulebook import GENERIC, preset_names
-from runin.project.awards import with_awards_of
+from runin.project.edits.awards import with_awards_of
 from runin.project.project import Project
 
 NO_POINTS = "A cup has no table, so there are no points to deduct."

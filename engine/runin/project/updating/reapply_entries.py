@@ -18,10 +18,10 @@ from runin.competition.amendments import (
 from runin.competition.match import Fixture, Match
 from runin.competition.match_pairing import Pairing, carried_result, pair_matches
 from runin.competition.season import in_playing_order
-from runin.project.authorship import own_amendments, unattributed_awards
-from runin.project.editable_matches import possible_matches
+from runin.project.edits.authorship import own_amendments, unattributed_awards
+from runin.project.edits.editable_matches import possible_matches
+from runin.project.edits.typed_results import result_cell
 from runin.project.project import Project
-from runin.project.typed_results import result_cell
 
 Matches = dict[Fixture, Match]
 

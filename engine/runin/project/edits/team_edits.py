@@ -9,16 +9,16 @@ from runin.competition.amendments import (
 from runin.competition.stages import MOST_LEGS
 from runin.competition.withdrawal import grouped_rules_without, rules_without
 from runin.errors import InputError
-from runin.project.authorship import has_source
-from runin.project.new_league import checked_name
-from runin.project.project import Project
-from runin.project.results import (
+from runin.project.creation.new_league import checked_name
+from runin.project.edits.authorship import has_source
+from runin.project.edits.results import (
     generated_fixtures,
     match_of,
     schedule_has,
     with_listed,
     with_result,
 )
+from runin.project.project import Project
 from runin.standings.table import league_table
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from runin.competition.match import Match
 from runin.errors import InputError
 from runin.grammar import date_text
-from runin.project.new_league import WEEKLY
+from runin.project.creation.new_league import WEEKLY
 from runin.project.project import Project
 from runin.readers.values.season_labels import label_of, years_in
 from runin.readers.values.stage_labels import closes_year, half_year_in

@@ -7,7 +7,7 @@ from runin.competition.brackets import third_place_tie
 from runin.competition.season import Members
 from runin.competition.stages import KnockoutStage
 from runin.grammar import counted, date_text, listed, round_phrase
-from runin.project.new_league import GoingThrough, KnockoutOptions, check_groups, cup_stage
+from runin.project.creation.new_league import GoingThrough, KnockoutOptions, check_groups, cup_stage
 
 
 def league_text(teams: int, meetings: int, start: dt.date | None, days_between: int) -> str:

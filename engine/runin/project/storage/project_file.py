@@ -12,10 +12,10 @@ from msgspec.structs import replace
 
 from runin.errors import InputError
 from runin.files import atomic_write
-from runin.project.consistency import faults_of
-from runin.project.migrations import migrated
 from runin.project.project import Project
-from runin.project.source_files import relative_paths, with_copied_files
+from runin.project.storage.consistency import faults_of
+from runin.project.storage.migrations import migrated
+from runin.project.storage.source_files import relative_paths, with_copied_files
 
 FORMAT = "Run-In project"
 VERSION = 2

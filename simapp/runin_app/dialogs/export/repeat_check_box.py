@@ -8,7 +8,7 @@ from runin_app.state.document import Document
 from runin_app.widgets.plain_text import tip
 
 
-class RoutineTick(QCheckBox):
+class RepeatCheckBox(QCheckBox):
     def __init__(self, document: Document) -> None:
         super().__init__("Repeat at every update")
         self.setToolTip(

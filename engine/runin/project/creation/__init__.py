@@ -1,0 +1,1 @@
+"""Making a new league, tournament or cup from its teams' names."""

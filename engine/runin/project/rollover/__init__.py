@@ -1,0 +1,1 @@
+"""Starting the season that follows a project's."""

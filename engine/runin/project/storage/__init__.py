@@ -1,0 +1,1 @@
+"""The project file: saving it, loading it and checking what it holds."""

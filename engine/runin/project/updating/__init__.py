@@ -1,0 +1,1 @@
+"""Taking in newer results from a project's files or downloads."""

@@ -1,1 +1,0 @@
-"""The dialog that asks anything of the simulated seasons."""
