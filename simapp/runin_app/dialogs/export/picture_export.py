@@ -11,7 +11,7 @@ from runin.report.alt_text import alt_text, summary_of
 from runin.report.content import Chart, Table
 from runin.report.report import About, Report
 from runin_app.dialogs.export import save_export
-from runin_app.dialogs.export.view_image import png_bytes, view_image, view_lines
+from runin_app.dialogs.export.view_image import view_image, view_lines, write_png
 from runin_app.state.jobs import Job
 from runin_app.widgets.document_window import Use
 from runin_app.widgets.task import run_task
@@ -69,13 +69,12 @@ def _export_painted(view: QAbstractItemView, report: Report, use: Use) -> None:
         QGuiApplication.clipboard().setImage(image)
         save_export.announce(view, "Copied the picture")
         return
-    for key, text in (("Title", title), ("Description", alt), ("Source", report.credit(None))):
-        image.setText(key, text)
+    texts = {"Title": title, "Description": alt, "Source": report.credit(None)}
     path = save_export.choose_path(view, f"{report.title} {title}".strip(), [".png"])
 
     def write(_: object) -> None:
         with atomic_write(path) as file:
-            file.write(png_bytes(image))
+            write_png(image, file, texts)
 
     run_task(view, f"Writing {path.name}…", write)
     save_export.announce(view, f"Saved {path.name}")

@@ -1,10 +1,10 @@
 """Asking where a file should go, then writing or copying it off the UI thread."""
 
+import io
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer
-from PySide6.QtGui import QGuiApplication, QImage, QImageReader
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from runin.export.write import FORMATS, write_report
@@ -62,9 +62,18 @@ def image_of(report: Report, progress: Progress, dots_per_inch: int = 200) -> QI
 
 
 def image_from(png: bytes) -> QImage:
-    picture = QBuffer()
-    picture.setData(png)
-    return QImageReader(picture).read()  # QImage.fromData would hold the interpreter lock.
+    """Decode a picture on any thread.
+
+    Qt's reader would hold a lock of its own while it waited for the interpreter's, and so deadlock
+    with the UI thread, which takes the two in the other order to draw an icon.
+    """
+    from PIL import Image
+
+    picture = Image.open(io.BytesIO(png)).convert("RGBX")
+    pixels = picture.tobytes()
+    image = QImage(pixels, *picture.size, QImage.Format.Format_RGBX8888).copy()
+    image.setText("Description", picture.info.get("Description", ""))
+    return image
 
 
 def announce(widget: QWidget, text: str) -> None:

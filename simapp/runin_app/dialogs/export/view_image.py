@@ -1,10 +1,11 @@
 """A picture of a view that paints itself, with nothing scrolled out of sight, and its words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import IO
 
-from PySide6.QtCore import QBuffer, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QImage, QImageWriter, QPainter, QRegion
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from runin.text_direction import isolate_names
@@ -49,10 +50,15 @@ def view_lines(view: QAbstractItemView) -> list[str]:
     return [text.replace(".\n", ". ").replace("\n", "; ") for text in texts if text]
 
 
-def png_bytes(image: QImage) -> bytes:
-    file = QBuffer()
-    QImageWriter(file, b"png").write(image)
-    return bytes(file.data().data())
+def write_png(image: QImage, file: IO[bytes], texts: Mapping[str, str]) -> None:
+    """Encode a picture on any thread. `save_export.image_from` says why Qt does not."""
+    from PIL import Image, PngImagePlugin
+
+    metadata = PngImagePlugin.PngInfo()
+    for key, text in texts.items():
+        metadata.add_text(key, text)
+    size, pixels = (image.width(), image.height()), bytes(image.constBits())
+    Image.frombytes("RGB", size, pixels, "raw", "BGRX").save(file, "png", pnginfo=metadata)
 
 
 @contextmanager
