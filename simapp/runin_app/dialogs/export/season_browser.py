@@ -12,8 +12,7 @@ from runin.analysis.events.event_chance import EventChance, event_chance
 from runin.analysis.events.question_terms import QuestionTerms
 from runin.errors import InputError
 from runin.report.context import ReportContext
-from runin.report.report import Part, Report
-from runin.report.report import About
+from runin.report.report import About, Part, Report
 from runin.report.season_search import SimulatedSeason, find_season
 from runin.report.text.event_sentences import clause
 from runin_app import theme
