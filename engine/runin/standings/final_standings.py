@@ -24,7 +24,7 @@ from runin.standings.totals import Totals, totals_of
 @dataclass(frozen=True, eq=False)
 class Standings:
     places: Places
-    first_ranking: Ranking
+    first_ranking: Ranking  # Before a split, it may leave level the ties that decide nothing.
     final_ranking: Ranking  # The same, unless the league splits.
     ineligible: tuple[int, ...]
     aggregates: Mapping[str, Ranking]  # By the name of their stage.
@@ -114,12 +114,17 @@ def standings(
         ranking = rank(first, threads, reasons, earlier, changed)
         return finished(ranking, ranking)
 
-    ranking = rank(first, threads, None, earlier, changed)
+    steps = (*rules.split.tiebreakers, *last_steps)
+    is_listed = listed_groups(season.teams, season.matches, rules.split) is not None
+    lines = np.cumsum([each.size for each in rules.split.groups[:-1]]).tolist()
+    needs_order = is_listed or any(
+        "position_before_split" in each.tiebreakers for each in (rules.split, *rules.aggregates)
+    )
+    ranking = rank(first, threads, None, earlier, changed, () if needs_order else lines)
     places = ranking.places
-    group = _groups(season, rules.split, places)
+    group = _listed_groups(season, rules.split, places) if is_listed else _groups(places, lines)
     after = _in_groups([each for each in matches if each.match.after_split], group, rules.split)
     # Goals are most of the adding up. They wait to be asked for, unless a tie-breaker needs them.
-    steps = (*rules.split.tiebreakers, *last_steps)
     needs_goals = any(isinstance(step, str) and "goal" in step for step in steps)
     added = _records(after if needs_goals else [m.without_goals() for m in after], shape, dtype)
     carried, half_point = _carry(first.points, group, rules.split)
@@ -195,15 +200,19 @@ def _given_order(season: Season, rules: Rules) -> IntArray:
     return np.array([[value.get(team, 0)] for team in season.teams])
 
 
-def _groups(season: Season, split: TableStage, places: Places) -> Places:
-    """Assign teams to groups: as the fixture list shows, or else by each season's own table."""
+def _listed_groups(season: Season, split: TableStage, places: Places) -> Places:
+    """Assign teams to groups as the fixture list shows."""
     group = np.zeros_like(places)
-    if listed_groups(season.teams, season.matches, split) is not None:
-        order = [season.teams[team] for team in places.mean(axis=1).argsort(kind="stable")]
-        for number, teams in enumerate(groups_from(order, season.matches, split)):
-            group[[team in teams for team in season.teams]] = number
-        return group
-    for line in np.cumsum([each.size for each in split.groups[:-1]]).tolist():
+    order = [season.teams[team] for team in places.mean(axis=1).argsort(kind="stable")]
+    for number, teams in enumerate(groups_from(order, season.matches, split)):
+        group[[team in teams for team in season.teams]] = number
+    return group
+
+
+def _groups(places: Places, lines: Sequence[int]) -> Places:
+    """Assign teams to groups by each season's own table."""
+    group = np.zeros_like(places)
+    for line in lines:
         group += places >= line
     return group
 

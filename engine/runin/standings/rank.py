@@ -20,6 +20,7 @@ _BLOCK_CELLS = 250_000  # Teams times seasons: a block's keys stay in the proces
 _KEY_LIMIT = 1 << 16
 _LEAST_SPAN = 30  # No tie-breaker is packed unless the key has room for this many values.
 _FEW_TEAMS = 4
+_FROM_SPLIT = ("half_point", "position_before_split")
 
 Flags = NDArray[np.bool_]
 
@@ -38,14 +39,17 @@ def rank(
     reasons: Reasons | None = None,
     earlier: Ranking | None = None,
     changed: Sequence[int] = (),
+    lines: Sequence[int] = (),
 ) -> Ranking:
     """Find each team's place in each season.
 
     `reasons` collects the rules that separated teams level on points. An `earlier` ranking saves
     time and does not affect the result. It may differ only in the matches and points of the
-    `changed` teams, and in the seasons whose split made other groups.
+    `changed` teams, and in the seasons whose split made other groups. Given `lines`, each a number
+    of places, only the side of them that a team is on matters, and other ties may be left level.
     """
-    leading = takewhile(lambda step: step in PACKABLE, inputs.tiebreakers)
+    at_hand = PACKABLE if inputs.group is None else (*PACKABLE, *_FROM_SPLIT)
+    leading = takewhile(lambda step: step in at_hand, inputs.tiebreakers)
     packable = [str(step) for step in leading if reasons is None]
     earlier = earlier if len(changed) <= _FEW_TEAMS else None
     if earlier and inputs.group is None:
@@ -53,14 +57,15 @@ def rank(
     key, packed = _packed_key(inputs, packable)
     season_count, work = key.shape[1], []
     fragile = stale = np.zeros(season_count, np.bool_)
-    if earlier and earlier.packed == packed:
+    # A key that holds the position at the split leaves no ties, and so nothing worth reusing.
+    if earlier and earlier.packed == packed and "position_before_split" not in packable[:packed]:
         by_key, places, stale = earlier.by_key.copy(), earlier.places.copy(), earlier.fragile
         if inputs.group is not None:
             stale = stale | _split_differs(inputs, earlier.inputs, changed)
     else:
         earlier, by_key, places = None, np.zeros(key.shape, np.uint8), np.zeros(key.shape, np.uint8)
     # Only with a tie or two in every season are numpy's calls long enough for threads to help.
-    threads = 1 if packed or earlier else threads
+    threads = 1 if earlier or {*PACKABLE} & {*packable[:packed]} else threads
     for pool in inputs.pools:
         own = [row for row, team in enumerate(pool.tolist()) if team in changed]
         if len(pool) < 2 or (earlier and not own and not stale.any()):
@@ -87,7 +92,11 @@ def rank(
 
     def break_ties_in(part: tuple[Steps, IntArray, slice]) -> None:
         steps, pool, block = part
-        _break_ties(inputs, steps, LevelPairs(places, pool, block, reasons), fragile)
+        seasons: slice | IntArray = block
+        if lines:  # Where a tie lies across a line, no team holds the place just below it.
+            is_clear = [(places[pool, block] == line).any(axis=0) for line in lines]
+            seasons = np.flatnonzero(~np.all(is_clear, axis=0)) + block.start
+        _break_ties(inputs, steps, LevelPairs(places, pool, seasons, reasons), fragile)
 
     in_parallel(break_ties_in, work, threads)
     return Ranking(inputs, places, by_key, packed, fragile)
@@ -97,6 +106,9 @@ def _split_differs(
     inputs: TieBreakInputs, earlier: TieBreakInputs, changed: Sequence[int]
 ) -> Flags:
     """Mark the seasons in which any team's group, or the other teams' order at the split, moved."""
+    differs: Flags = np.any(inputs.group != earlier.group, axis=0)
+    if "position_before_split" not in inputs.tiebreakers:
+        return differs
     orders = []
     for table in inputs, earlier:
         standing = table.given["position_before_split"]
@@ -104,7 +116,7 @@ def _split_differs(
         for team in changed:
             order += (standing[team] > standing).view(np.int8)
         order[list(changed)] = 0
-    differs: Flags = ((inputs.group != earlier.group) | (orders[0] != orders[1])).any(axis=0)
+    differs |= (orders[0] != orders[1]).any(axis=0)
     return differs
 
 
@@ -159,7 +171,9 @@ def _packed_key(inputs: TieBreakInputs, packable: list[str]) -> tuple[UnsignedAr
     for packed, name in enumerate(packable):
         if size * _LEAST_SPAN >= _KEY_LIMIT:
             return key, packed
-        digit, span = from_zero(inputs.whole_season(name))
+        digit, span = from_zero(
+            inputs.given[name] if name in _FROM_SPLIT else inputs.whole_season(name)
+        )
         if size * span >= _KEY_LIMIT:
             return key, packed
         key, size = appended(key, size, digit, span)
