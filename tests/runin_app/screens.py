@@ -17,6 +17,7 @@ from runin_app.state.document import Document
 from runin_app.state.forecaster import STOPPED
 from runin_app.state.jobs import Job
 from runin_app.tabs.matches.importance_column import Importance
+from runin_app.tabs.round.story_panel import StoryPanel
 from runin_app.widgets.buttons import Segmented
 from runin_app.widgets.table_view import TableView
 
@@ -117,10 +118,13 @@ def _wait_for_quiet(tabs, document, qtbot):
     pausing = (view, forecaster, *view.findChildren(Importance))
     direct = Qt.FindChildOption.FindDirectChildrenOnly
     timers = [timer for each in pausing for timer in each.findChildren(QTimer, options=direct)]
-    qtbot.waitUntil(
-        lambda: not any(job.busy for job in jobs) and not any(t.isActive() for t in timers),
-        timeout=300_000,
-    )
+
+    def is_quiet():
+        # The round's story is laid out a few parts at a time, after its job has ended.
+        filling = [t for each in view.findChildren(StoryPanel) for t in each.findChildren(QTimer)]
+        return not any(j.busy for j in jobs) and not any(t.isActive() for t in timers + filling)
+
+    qtbot.waitUntil(is_quiet, timeout=300_000)
 
 
 def _contents(tabs):

@@ -115,10 +115,12 @@ class StoryPanel(QScrollArea):
                 block = QWidget()
                 block.setLayout(column(*some, gap=8))
                 layout.insertWidget(layout.count() - 1, block)
-                QTimer.singleShot(_PAUSE_MS, page, add_more)
+                pause.start()
             else:
                 page.setMinimumHeight(0)
 
+        pause = QTimer(page, singleShot=True, interval=_PAUSE_MS)
+        pause.timeout.connect(add_more)
         add_more()
         self.setWidget(page)
         self.verticalScrollBar().setValue(scroll)
