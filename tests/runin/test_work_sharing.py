@@ -26,7 +26,8 @@ from tests.runin import worker_tasks
 from tests.runin.report.competitions import project_of
 
 LONG_SCRIPT = """
-import os, sys
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
 print("begun", flush=True)
 import runin, runin.workers
 runin.workers.spare_cores = lambda: 1
