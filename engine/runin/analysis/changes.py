@@ -183,8 +183,8 @@ def _moves(
 
 def _steps(then: Setup, now: Setup, source: Season) -> Iterator[_Step]:
     """Yield the setups that lead from `then` to `now`, but for the ratings, and what each adds."""
-    if then.scenario != now.scenario:
-        then = structs.replace(then, scenario=now.scenario)
+    if then.scenario.without_live_scores != (supposed := now.scenario.without_live_scores):
+        then = structs.replace(then, scenario=supposed)
         yield _Step("what_ifs", then)
     last = then.season
     for cause, season in _seasons(then.season, now.season, source, now.rules):
@@ -202,6 +202,8 @@ def _steps(then: Setup, now: Setup, source: Season) -> Iterator[_Step]:
         last = season
     if now.season.deductions != last.deductions:
         yield _Step("deductions", structs.replace(then, season=now.season))
+    if then.scenario.edits != now.scenario.edits:
+        yield _Step("live_scores", structs.replace(then, season=now.season, scenario=now.scenario))
 
 
 def _seasons(

@@ -166,7 +166,7 @@ def forecast_rounds(
     progress: Progress = no_progress,
     evidence: Sequence[Season] = (),
 ) -> Iterator[TimelinePoint]:
-    """Yield the forecast at each round end in turn, under the same what-ifs.
+    """Yield the forecast at each round end in turn, under the same what-ifs but no live score.
 
     A round is left out if the model refuses it, as classic does early on. The round that the movers
     are measured from has all the setup's runs, and the others have at most `TIMELINE_RUNS`.
@@ -238,6 +238,7 @@ def _setup_at(
         history=history_before(setup.history, day) if day else setup.history,
         as_of=date_of(schedule, stop.cutoff),
         evidence=evidence_at(evidence, schedule, stop.cutoff),
+        scenario=setup.scenario.without_live_scores,
         is_rewound=stop.cutoff != LATEST,
         runs=setup.runs if stop == in_full else min(setup.runs, TIMELINE_RUNS),
     )

@@ -70,8 +70,14 @@ class Scenario(Struct, frozen=True):
 
     @property
     def goes_beyond_live_scores(self) -> bool:
-        supposed = (e for e in self.edits if e.unplayed or not isinstance(e.pin, InPlay))
-        return bool(self.nudges or self.advances or any(supposed))
+        return not self.without_live_scores.is_empty
+
+    @property
+    def without_live_scores(self) -> "Scenario":
+        """The what-ifs as they apply on any other date. A live score belongs to its own day."""
+        live = [e.fixture for e in self.edits if isinstance(e.pin, InPlay) and not e.unplayed]
+        rest = self.without_pins(live)
+        return BASELINE if rest.is_empty else rest
 
     @property
     def outcome_pins(self) -> dict[Fixture, Outcome]:

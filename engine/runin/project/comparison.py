@@ -53,7 +53,8 @@ def with_last_seen(new: Project, old: Project) -> Project:
 
 
 def _at(project: Project, cut: Cutoff, phrase: str) -> Earlier:
-    then, now = replace(project, cut=cut).setup(), project.setup()
+    then = replace(project, cut=cut).setup(project.scenario.without_live_scores)
+    now = project.setup()
     if len(then.season.results) > len(now.season.results):
         day = f", {long_date(now.as_of)}" if now.as_of else ""
         raise InputError(
@@ -67,6 +68,7 @@ def _usual(project: Project) -> Earlier | None:
     if seen := usable_last_seen(project):
         then = replace(project, season=seen.season, cut=LATEST)
         is_same = seen.scenario.name == project.scenario.name
-        return Earlier(then.setup(seen.scenario if is_same else None), "the last update")
+        scenario = seen.scenario if is_same else project.scenario.without_live_scores
+        return Earlier(then.setup(scenario), "the last update")
     rounds = earlier_rounds(project.season, project.setup())
     return earlier_forecast(project, rounds[-1]) if rounds else None

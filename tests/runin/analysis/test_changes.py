@@ -51,6 +51,22 @@ def test_the_ends_are_real_forecasts_and_the_parts_add_up(project):
         assert sum(rounded_parts(move).values()) == pytest.approx(printed)
 
 
+def test_a_live_score_is_news_and_leaves_the_past_alone():
+    project = league(8)
+    plain = runin.forecast(project, since=day(6)).context()
+    pins = {project.season.remaining[0].fixture[:2]: "0-3@80"}
+    live = runin.forecast(project, since=day(6), pins=pins).context()
+    changes, was = live.changes(no_progress), runin.forecast(project, as_of=day(6)).table
+    assert "live_scores" in causes(changes)
+    assert "what_ifs" not in causes(changes)
+    for move in changes.moves:
+        assert move.was.value == was.loc[move.team, move.zone.name]
+        assert sum(move.parts.values()) == pytest.approx(move.difference, abs=1e-12)
+    rounds = ([point.outlook.chances for point in c.timeline(no_progress)] for c in (plain, live))
+    *same, latest = (one == other for one, other in zip(*rounds, strict=True))
+    assert same and all(same) and not latest
+
+
 def test_a_result_is_worth_what_a_pick_of_it_was_worth():
     before = replace(league(7), runs=20_000)
     match = before.season.remaining[0]

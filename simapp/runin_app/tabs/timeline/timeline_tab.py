@@ -143,7 +143,7 @@ class TimelineView(View):
         layers, last = list(chart.layers), state.stops[-1]
         if now.played < last.played:
             layers.append(Marker("x", now.rounds, "Results to here"))
-        story = "" if forecast.setup.scenario.is_empty else "What-if, in every round: "
+        story = "What-if, in every round: " * forecast.setup.scenario.goes_beyond_live_scores
         story += make(so_far, looks, zone, team).caption
         axis = rounds_axis(last.rounds, state.stops)
         chart = dataclasses.replace(chart, x=axis, layers=layers, caption=story)
