@@ -3,12 +3,14 @@ import datetime as dt
 import pytest
 from msgspec.structs import replace
 
+import runin
 from runin.competition.cutoff import Cutoff
 from runin.competition.match import Fixture, Match
 from runin.competition.rules import Rules
 from runin.competition.schedule import round_robin
 from runin.competition.season import season_of
 from runin.errors import InputError
+from runin.progress import no_progress
 from runin.project.edits.awards import with_award, without_award
 from runin.project.edits.deductions import with_rules
 from runin.project.edits.editable_matches import known_season
@@ -83,3 +85,11 @@ def test_a_presets_award_counts_only_after_the_day_of_the_ruling(data):
         assert score(each, Cutoff(ruling)) == score(each, Cutoff(played=4)) == (0, 0)
         assert score(each, Cutoff(ruling + dt.timedelta(1))) == (3, 0)
     assert score(with_award(project, fixture, (2, 0)), Cutoff(ruling)) == (2, 0)
+
+
+def test_a_ruling_moves_the_chances_as_a_correction(data):
+    source = data / "seasons/ligue-1/2013-14.csv"
+    context = runin.forecast(source, as_of="2014-02-14", runs=5000).context()
+    moves = context.changes(no_progress, dt.date(2014, 2, 11)).by_team()
+    parts = next(move.parts for move in moves if move.team == "Nantes")
+    assert max(parts, key=lambda cause: abs(parts[cause])) == "corrections"
