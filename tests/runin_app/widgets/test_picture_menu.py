@@ -28,6 +28,21 @@ def choose(view, use):
     action.trigger()
 
 
+def wait_until_still(qtbot, page):
+    """Wait for the page's jobs, and for the layouts that their answers set off."""
+
+    def is_still():
+        before = [each.geometry() for each in page.findChildren(QAbstractItemView)]
+        qtbot.wait(20)
+        after = [each.geometry() for each in page.findChildren(QAbstractItemView)]
+        return before == after
+
+    def is_idle():
+        return not any(job.busy for job in page.findChildren(Job))
+
+    qtbot.waitUntil(lambda: is_idle() and is_still() and is_idle())
+
+
 def walk(qtbot, page, seen):
     """Copy the alt text of every table and chart, and a picture of one of each class."""
     switches = [each for each in page.findChildren(Segmented) if each.isVisible()]
@@ -35,8 +50,7 @@ def walk(qtbot, page, seen):
     for button in [None, *buttons]:
         if button and button.isVisible() and not button.isChecked():
             button.click()
-        qtbot.wait(1)
-        qtbot.waitUntil(lambda: not any(job.busy for job in page.findChildren(Job)))
+        wait_until_still(qtbot, page)
         views = [*page.findChildren(QAbstractItemView), *page.findChildren(ChartView)]
         for view in views:
             is_chart = isinstance(view, ChartView)
