@@ -1,5 +1,6 @@
 """Which matches count as the next round, and what is said to hang on them."""
 
+import dataclasses
 import datetime as dt
 import re
 
@@ -7,15 +8,22 @@ import pytest
 from msgspec.structs import replace
 
 import runin
+from runin.analysis.chance import Chance
 from runin.analysis.clinching.proofs import proofs_of
 from runin.analysis.next_round import next_round
-from runin.analysis.round_preview import best_and_worst, cheering_guide, round_preview
+from runin.analysis.round_preview import Extreme, best_and_worst, cheering_guide, round_preview
 from runin.competition.cutoff import LATEST, date_of
 from runin.competition.match import OUTCOMES, Match
 from runin.competition.rules import Rules
 from runin.competition.season import season_of
 from runin.report.race_rows import race_rows
-from runin.report.text.round_sentences import HARDLY_MATTERS, cheer_for, match_line, round_title
+from runin.report.text.round_sentences import (
+    HARDLY_MATTERS,
+    cheer_for,
+    guide_sentence,
+    match_line,
+    round_title,
+)
 from runin.report.text.sentences import points_sentence
 
 SATURDAY = dt.date(2030, 3, 2)
@@ -172,3 +180,18 @@ def test_a_team_is_heading_for_a_total_that_it_can_reach(data):
     team = forecast.teams.index("Bayern Munich")  # On 68 points, with one match left.
     assert round(forecast.mean_points[team]) == 70
     assert "heading for 71 points" in points_sentence(forecast, team)
+
+
+@pytest.mark.parametrize(
+    ("best", "worst", "words"),
+    [
+        (0.6, 0.3, "60% at best and 30% at worst."),
+        (0.6, 0.51, "60% at best, and hardly any worse."),
+        (0.49, 0.3, "30% at worst, and hardly any better."),
+    ],
+)
+def test_the_worst_round_is_never_said_to_improve_a_chance(best, worst, words):
+    guide = cheering_guide(round_preview(runin.forecast("demo", runs=500).simulation), None, 0)
+    guide = dataclasses.replace(guide, chance=Chance(0.5, False))
+    extremes = tuple(Extreme({}, 0.1, Chance(value, False)) for value in (best, worst))
+    assert guide_sentence(guide, extremes).endswith(f"is 50%. This round could make it {words}")

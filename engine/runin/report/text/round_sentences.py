@@ -109,6 +109,12 @@ def guide_sentence(guide: CheeringGuide, extremes: tuple[Extreme, ...]) -> str:
     start = f"{possessive(name)} chance of {aim} is {now}"
     these = "This round" if guide.preview.order == "listed" else "These matches"
     if ends:
+        # With uncertain ratings, every result of a match can leave a chance a little to one side.
+        best, worst = (each.chance.value - guide.chance.value for each in extremes)
+        if best * worst > 0:
+            if abs(best) > abs(worst):
+                return f"{start}. {these} could make it {ends[0]} at best, and hardly any worse."
+            return f"{start}. {these} could make it {ends[1]} at worst, and hardly any better."
         return f"{start}. {these} could make it {ends[0]} at best and {ends[1]} at worst."
     if not guide.preview.open:
         return f"{start}."
