@@ -41,7 +41,7 @@ def show(window, settle, qtbot):
         if page:
             buttons = view.switch.findChildren(QPushButton)
             qtbot.mouseClick(next(b for b in buttons if b.isVisible() and b.text() == page), LEFT)
-            qtbot.waitUntil(lambda: view.shown_page.title == page)
+            qtbot.waitUntil(lambda: not view._is_stale)
             QApplication.processEvents()
         return view
 
