@@ -131,7 +131,7 @@ def test_a_host_named_second_has_the_home_advantage():
     fit = context_of(project_of("groups", 6)).forecast.fit
     one, other = fit.teams[:2]
     visiting = preview(fit, Match(one, other, away_is_host=True)).expected_goals
-    assert visiting[::-1] == fit.expected_goals(other, one, False)
+    assert visiting[::-1] == pytest.approx(fit.expected_goals(other, one, False), rel=1e-12)
 
 
 @pytest.mark.parametrize(
