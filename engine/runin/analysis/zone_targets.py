@@ -48,10 +48,13 @@ def reach_chances(forecast: Forecast, zone: Zone) -> FloatArray:
     """Return each team's chance of ending in the zone or beyond it."""
     if not _beyond(zone, forecast.season):
         return forecast.zone_chances[:, forecast.zones.index(zone)]
-    chances: FloatArray = (
-        np.count_nonzero(reached(forecast.sample, zone), axis=1) / forecast.sample.size
-    )
-    return chances
+    if forecast.sample.goes_by_place(zone):
+        line = last_good_place(zone)
+        places = slice(line) if zone.wanted else slice(line, None)
+        chances: FloatArray = forecast.position_counts[:, places].sum(axis=1) / forecast.runs
+        return chances
+    counts = [np.count_nonzero(own) for own in reached(forecast.sample, zone)]
+    return np.divide(counts, forecast.sample.size)
 
 
 def proved_chances(forecast: Forecast, proofs: Proofs | None, zone: Zone) -> list[Chance]:

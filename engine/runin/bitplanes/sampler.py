@@ -72,11 +72,11 @@ def sample_outcome(
 
 def sample_matrix(matrix: FloatArray, blocks: StratifiedBlocks, start: Score = (0, 0)) -> Bits:
     """Sample one match from its (samples, home, away) weights, adding the goals in `start`."""
-    home = _sample_weighted((matrix @ np.ones(matrix.shape[-1])).T, blocks.side(0))
+    home = _sample_weighted(matrix.sum(axis=-1).T, blocks.side(0))
     # Every season reaches 0 goals, and none passes the last row of the matrix.
     edges = np.pad(home, ((1, 1), (0, 0)), constant_values=((255, 0), (0, 0)))
     exactly = edges[:-1] ^ edges[1:]
-    rows = np.flatnonzero(exactly.max(axis=1))
+    rows = slice(np.flatnonzero(exactly.max(axis=1))[-1] + 1)
     by_row = _sample_weighted(matrix[:, rows].T, blocks.side(1))
     away = np.bitwise_or.reduce(by_row & exactly[rows], axis=1)
     reached = np.zeros((len(home) + max(start), 2, home.shape[-1]), np.uint8)
@@ -90,8 +90,10 @@ def _sample_weighted(weights: FloatArray, blocks: StratifiedBlocks) -> Bits:
     at_least = weights.copy()
     for higher, lower in pairwise(at_least[::-1]):
         lower += higher
-    shares = at_least[1:] / np.maximum(at_least[0], np.finfo(float).tiny)
-    return blocks.first(shares * blocks.length + blocks.fractions)
+    counts = at_least[1:] / np.maximum(at_least[0], np.finfo(float).tiny)
+    counts *= blocks.length
+    counts += blocks.fractions
+    return blocks.first(counts)
 
 
 def bits_of(reached: Iterable[Bits]) -> list[Bits]:

@@ -46,7 +46,9 @@ def score_matrix(home_rate: ArrayLike, away_rate: ArrayLike, rho: float) -> Floa
         np.asarray(rate, np.float64).clip(0, MAX_GOALS) for rate in (home_rate, away_rate)
     )
     size = goal_limit(max(home.max(initial=0), away.max(initial=0))) + 1
-    matrix = poisson_chances(home, size)[..., :, None] * poisson_chances(away, size)[..., None, :]
+    # The goals are the outer axes in memory, so that numpy's inner loops run along the matches.
+    by_goals = _poisson_chances(home, size)[:, None] * _poisson_chances(away, size)
+    matrix = np.moveaxis(by_goals, (0, 1), (-2, -1))
     moved = matrix[..., 1, 1] * safe_rho(rho, home, away)
     matrix[..., :2, :2] += moved[..., None, None] * np.array([[-1, 1], [1, -1]])
     return matrix
@@ -80,10 +82,10 @@ def outcome_chances(matrix: FloatArray) -> FloatArray:
     return np.tensordot(matrix, outcome_masks(matrix.shape[-1]), axes=([-2, -1], [1, 2]))
 
 
-def poisson_chances(rate: FloatArray, size: int) -> FloatArray:
-    """Return the chances of 0 to `size` - 1 goals, on a new last axis."""
-    steps = np.ones((*rate.shape, size))
-    steps[..., 1:] = rate[..., None] / np.arange(1, size)
-    chances = steps.cumprod(axis=-1)
-    normalised: FloatArray = chances / chances.sum(axis=-1, keepdims=True)
+def _poisson_chances(rate: FloatArray, size: int) -> FloatArray:
+    """Return the chances of 0 to `size` - 1 goals, on a new first axis."""
+    steps = np.ones((size, *rate.shape))
+    steps[1:] = np.multiply.outer(1 / np.arange(1, size), rate)
+    chances = steps.cumprod(axis=0)
+    normalised: FloatArray = chances / chances.sum(axis=0)
     return normalised

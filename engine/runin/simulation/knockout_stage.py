@@ -52,8 +52,8 @@ class PlayedKnockout:
         """
         size, rounds = len(self.is_played), self.stage.rounds
         furthest = np.full((self.team_count, size), -1, np.int8)
-        for tie in self.stage.ties_from(0):
-            furthest.ravel()[cells_of(self.ties[tie.name].sides)] = rounds.index(tie.round)
+        for tie in self.stage.ties_from(0):  # Every team but one ends with a defeat.
+            furthest.ravel()[cells_of(self.ties[tie.name].outcome[1])] = rounds.index(tie.round)
         furthest.ravel()[cells_of(self.finalists[0])] = len(rounds)
         return furthest
 

@@ -21,6 +21,7 @@ from runin.simulation.result_frequencies import count_by_result
 from runin.standings.batch_match import BatchMatch
 from runin.standings.final_standings import Standings
 from runin.standings.records import ROWS
+from runin.standings.slot_filler import cells_of
 from runin.standings.table import Standing, table_of
 from runin.standings.tiebreak_inputs import Places
 
@@ -97,7 +98,7 @@ class SimulatedSeasons:
         for played in self.knockouts.values():
             for joins, team in zip(played.stage.joins, played.finalists, strict=True):
                 if joins == zone.name:
-                    inside[team, np.arange(self.size)] = True
+                    inside.ravel()[cells_of(team)] = True
         return inside
 
     def table(self, number: int) -> tuple[Standing, ...]:

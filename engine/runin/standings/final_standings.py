@@ -92,7 +92,7 @@ def standings(
         (*rules.table.tiebreakers, *last_steps),
         before,
         totals,
-        _after_deductions(totals.weighted(points), early, season),
+        _after_deductions(totals.statistic(points), early, season),
         last_resort,
         _pools(season),
         given=given,
@@ -190,6 +190,7 @@ def _records(
 def _after_deductions(
     points: IntArray, deductions: Sequence[Deduction], season: Season
 ) -> IntArray:
+    points = points.copy() if deductions else points
     for deduction in deductions:
         points[season.teams.index(deduction.team)] -= deduction.points
     return points

@@ -52,8 +52,6 @@ def rank(
     leading = takewhile(lambda step: step in at_hand, inputs.tiebreakers)
     packable = [str(step) for step in leading if reasons is None]
     earlier = earlier if len(changed) <= _FEW_TEAMS else None
-    if earlier and inputs.group is None:
-        inputs.unpack_from(earlier.inputs, list(changed))
     key, packed = _packed_key(inputs, packable)
     season_count, work = key.shape[1], []
     fragile = stale = np.zeros(season_count, np.bool_)

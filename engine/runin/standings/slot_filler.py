@@ -245,7 +245,8 @@ class SlotFiller:
         seasons, dealt = season_numbers(self.size), sides
         for _ in range(_MOST_REDRAWS):
             for pot, rows in undrawn.items():
-                teams = _shuffled(pots[pot].take(seasons, axis=1), randoms[pot])
+                teams = pots[pot].copy() if dealt is sides else pots[pot].take(seasons, axis=1)
+                teams = _shuffled(teams, randoms[pot])
                 if taken:  # Those already in a known tie go to the bottom of the pot.
                     order = np.isin(teams, taken).argsort(axis=0, kind="stable")
                     teams = np.take_along_axis(teams, order, axis=0)
@@ -282,13 +283,15 @@ def _lead(values: IntArray | UnsignedArray) -> IntArray:
 def _shuffled(teams: Teams, random: np.random.Generator) -> Teams:
     """Shuffle each season's teams in place, by the Fisher-Yates method."""
     size = teams.shape[1]
-    seasons = np.arange(size)
     for row in range(1, len(teams)):
         # Scaling 16 random bits is several times quicker than `integers`, and right to 1 in 65,536.
         fractions = random.bit_generator.random_raw(size // 4 + 1).view(np.uint16)[:size]
+        if row == 1:  # Most pots hold two teams, and a swap is far quicker than indexing.
+            teams[:2] = swapped(teams[:2], fractions < 1 << 15)
+            continue
         cells = (fractions * np.uint32(row + 1) >> 16).astype(np.intp)
         cells *= size
-        cells += seasons
+        cells += np.arange(size)
         picked = teams.take(cells)
         teams.ravel()[cells] = teams[row].copy()
         teams[row] = picked

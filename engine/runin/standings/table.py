@@ -1,6 +1,7 @@
 """The real league table: the simulated seasons' ranking, run on one season."""
 
 import dataclasses
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -69,12 +70,15 @@ def league_table(
     ranked = _with_real_deciders(ranked, season, reasons)
     if not pinned:
         return table_of(ranked, season, 0, reasons)
-    places = ranked.places[:, 0].tolist()
+    places, level_with = ranked.places[:, 0].tolist(), defaultdict[int, set[int]](set)
+    for pair in reasons:
+        for team in pair:
+            level_with[team] |= pair
     for pair, rule in list(reasons.items()):
         one, rival = pair
         if abs(places[one] - places[rival]) > 1:  # Only the reasons between neighbours are shown.
             continue
-        level = {season.teams[team] for other in reasons if other & pair for team in other}
+        level = {season.teams[team] for team in level_with[one] | level_with[rival]}
         names = [season.teams[team] for team in pair]
         if needs_open_goals(rule, names, level, ranked.final.tiebreakers, pinned):
             reasons[pair] = OPEN_GOALS

@@ -86,20 +86,7 @@ class TieBreakInputs:
 
     def whole_season(self, name: str) -> IntArray:
         """Return a statistic of the whole season, as (teams, seasons)."""
-        if name not in self._unpacked:
-            self._unpacked[name] = self.totals.weighted(weights(name, self.rules))
-        return self._unpacked[name]
-
-    def unpack_from(self, earlier: "TieBreakInputs", changed: list[int]) -> None:
-        """Copy the statistics that `earlier` has unpacked, except for the `changed` teams."""
-        for name, values in list(earlier._unpacked.items()):
-            self._unpacked[name] = own = values.astype(self.points.dtype, copy=bool(changed))
-            if changed:
-                own[changed] = self.totals.of_teams(changed).weighted(weights(name, self.rules))
-
-    @cached_property
-    def _unpacked(self) -> dict[str, IntArray]:
-        return {}
+        return self.totals.statistic(weights(name, self.rules))
 
     def values(self, name: str, cells: IntArray) -> IntArray:
         """Evaluate a whole-season tie-breaker at flat indices into (teams, seasons)."""

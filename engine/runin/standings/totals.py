@@ -1,7 +1,7 @@
 """Adds up every team's record in every season, keeping the sums as bit planes."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby, pairwise, zip_longest
 
 import numpy as np
@@ -20,6 +20,7 @@ class Totals:
     seasons: int
     shared: IntArray  # (rows, teams): the same in every season. Its type can hold any statistic.
     sampled: Sequence[Bits]  # Each row's sum over the sampled matches: (planes, teams, bytes).
+    kept: dict[tuple[tuple[int, int], ...], IntArray] = field(default_factory=dict)  # By weights.
 
     def at(self, teams: IntArray, seasons: IntArray, rows: Collection[int] = ROWS) -> IntArray:
         """Unpack each team's record in its season, as (rows, ...). Only `rows` are complete."""
@@ -49,6 +50,12 @@ class Totals:
             value[some] = unpack([plane[some] for plane in number], self.seasons)
             value[some] += least[some, None]
         return value
+
+    def statistic(self, weights: Weights) -> IntArray:
+        """Return `weighted`, and keep it for the next time. It must not be changed."""
+        if (key := tuple(weights.items())) not in self.kept:
+            self.kept[key] = self.weighted(weights)
+        return self.kept[key]
 
     def of_teams(self, teams: Sequence[int]) -> "Totals":
         return Totals(self.seasons, self.shared[:, teams], [row[:, teams] for row in self.sampled])
@@ -90,7 +97,11 @@ def totals_of(
             for power, plane in enumerate(rows[row]):
                 number[power, some] = plane[:, :length]
         sampled.append(number)
-    return Totals(seasons, shared, sampled)
+    totals, changed = Totals(seasons, shared, sampled), sorted({*teams} - {*unchanged})
+    for key, values in list(earlier.kept.items()) if earlier and unchanged else ():
+        totals.kept[key] = own = values.astype(dtype)
+        own[changed] = totals.of_teams(changed).weighted(dict(key))
+    return totals
 
 
 def _cache_sized(teams: slice, seasons: int) -> list[slice]:
