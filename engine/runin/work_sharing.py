@@ -3,9 +3,13 @@
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from typing import TypeVar
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeVar
 
 from runin.progress import Progress
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -13,6 +17,18 @@ Result = TypeVar("Result")
 # A worker takes about this long to start, and is worth starting for a little more work than that.
 _SECONDS_TO_START, _SECONDS_WORTH_A_WORKER = 0.25, 0.15
 _SECONDS_BETWEEN_LOOKS = 0.001
+
+
+@dataclass
+class Standby:
+    """The workers that have finished a list, and wait so many `seconds` in case of another."""
+
+    seconds: float = 0
+    # Each is paired with whoever put it here, and will end it if nobody takes it.
+    workers: "deque[tuple[Popen[bytes], object]]" = field(default_factory=deque)
+
+
+standby = Standby()
 
 
 def share_out(
@@ -37,12 +53,13 @@ def share_out(
         progress((done + share) / len(tasks))
         # The first task need not end to show that the list is long.
         seconds = seconds_each if timed else time.thread_time() - start
-        shareable = seconds * len(waiting) - _SECONDS_TO_START
-        if shareable > _SECONDS_WORTH_A_WORKER:
+        left = seconds * len(waiting)
+        ready = min(len(standby.workers), left / _SECONDS_WORTH_A_WORKER)
+        if (count := max(ready, (left - _SECONDS_TO_START) / _SECONDS_WORTH_A_WORKER)) >= 1:
             from runin.workers import Workers
 
             workers = workers or Workers(work, tasks, waiting, results)
-            workers.start_up_to(min(int(shareable / _SECONDS_WORTH_A_WORKER), len(waiting)))
+            workers.start_up_to(min(int(count), len(waiting)))
 
     try:
         for number in range(len(tasks)):

@@ -11,18 +11,27 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from runin.progress import CORES_VARIABLE, Progress, allowed_cores, no_progress
+from runin.work_sharing import standby
 
 _BYTES_EACH = 400_000_000  # An interpreter and the largest batch, with room to spare.
+_MOST_ON_STANDBY = 3
 _CONTROL_GROUP = Path("/sys/fs/cgroup")
 _START = "import sys; sys.path[:] = sys.argv[1:]; from runin.workers import serve; serve()"
 _THREAD_LIMITS = CORES_VARIABLE, "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"
+
+
+class _NewWork(NamedTuple):
+    """Tells a worker what to do with the tasks that follow."""
+
+    work: Callable[[Any, Progress], object]
 
 
 class Workers:
@@ -62,16 +71,26 @@ class Workers:
         self._blas_limit.restore_original_limits()
 
     def _feed_one(self, command: list[str]) -> None:
-        # This ends at an error: the worker's failure, or the IndexError of having no task left.
-        with suppress(Exception), _launch(command) as process:
-            self._ask(process, self._work)
-            while True:
-                number = self._waiting.popleft()
+        with suppress(Exception), ExitStack() as ending:
+            process = ending.enter_context(_from_standby() or _launch(command))
+            self._ask(process, _NewWork(self._work))
+            with suppress(IndexError):  # No task is left.
+                while True:
+                    self._do(process, self._waiting.popleft())
+            if len(standby.workers) < _MOST_ON_STANDBY:
+                standby.workers.append((process, self))
+                time.sleep(standby.seconds)
                 try:
-                    self._results[number] = self._ask(process, self._tasks[number])
-                except Exception:
-                    self._waiting.appendleft(number)
-                    raise
+                    standby.workers.remove((process, self))
+                except ValueError:  # Other work has taken it over.
+                    ending.pop_all()
+
+    def _do(self, process: subprocess.Popen[bytes], number: int) -> None:
+        try:
+            self._results[number] = self._ask(process, self._tasks[number])
+        except Exception:
+            self._waiting.appendleft(number)
+            raise
 
     def _ask(self, process: subprocess.Popen[bytes], request: object) -> object:
         assert process.stdin and process.stdout
@@ -87,17 +106,19 @@ class Workers:
 
 
 def serve() -> None:
-    """Be a worker: read the work, say so, and then answer each task until the pipe closes."""
+    """Be a worker: acknowledge each new work, and answer each task, until the pipe closes."""
     # A program with no console has no `sys.stdin` or `sys.stdout`, but it has the descriptors.
     requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Nothing that is printed may get among the replies.
     # No error may escape, as the bundle would show it in a box.
     with suppress(Exception), replies:
-        work, reply = pickle.load(requests), None
         while True:
+            if isinstance(request := pickle.load(requests), _NewWork):
+                work, reply = request.work, None
+            else:
+                reply = work(request, no_progress)
             pickle.dump(reply, replies)
             replies.flush()
-            reply = work(pickle.load(requests), no_progress)
 
 
 def spare_cores() -> int:
@@ -122,6 +143,12 @@ def _command() -> list[str] | None:
         return [sys.executable, argument] if argument else None
     is_python = Path(sys.executable or "").name.casefold().startswith("python")
     return [sys.executable, "-c", _START, *map(str, sys.path)] if is_python else None
+
+
+def _from_standby() -> subprocess.Popen[bytes] | None:
+    with suppress(IndexError):
+        return standby.workers.pop()[0]
+    return None
 
 
 def _launch(command: list[str]) -> subprocess.Popen[bytes]:

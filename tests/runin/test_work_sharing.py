@@ -164,6 +164,17 @@ def test_workers_start_during_the_first_task_which_stays_in_this_process(use_wor
     assert list(results) == ["own", 1, 4, 9]
 
 
+def test_a_worker_on_standby_takes_the_next_list_and_then_ends(use_workers, monkeypatch):
+    monkeypatch.setattr(work_sharing.standby, "seconds", 3)
+    seen = []
+    for label in "first", "second":
+        work, progress = partial(worker_tasks.who, label), holding_back(use_workers(1), 1)
+        seen.append(set(share_out(work, range(6), progress)))
+        wait_until(lambda: work_sharing.standby.workers)
+    (worker,) = workers_of(psutil.Process())[-1:]
+    assert seen == [{(label, os.getpid()), (label, worker.pid)} for label in ("first", "second")]
+
+
 def test_blas_has_one_thread_only_while_the_work_is_shared(use_workers):
     def threads(*_):
         return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}

@@ -23,3 +23,9 @@ def square(parent, reached, mishap, number, progress):
             time.sleep(60)
     progress(0.5)
     return number**2
+
+
+def who(label, task, progress):
+    time.sleep(0.05)
+    progress(1)
+    return label, os.getpid()

@@ -20,6 +20,7 @@ from runin.progress import Progress
 from runin.project.from_sources import open_sources
 from runin.project.project import Project
 from runin.readers.read_options import ReadOptions
+from runin.work_sharing import standby
 from runin_app import theme
 from runin_app.actions import open_and_save
 from runin_app.shell.application import Application
@@ -36,6 +37,7 @@ SWITCH_SECONDS = 0.00005  # How long a busy worker may keep the UI thread waitin
 COLLECT_MS, YOUNG_OBJECTS, FULL_COLLECTION_EVERY = 100, 2_000, 200
 MODULES_PER_LIBRARY = 20  # Importing this many modules counts as loading a library.
 WARM_UP_MS = 150
+STANDBY_SECONDS = 60  # One pick follows another, and each plays the timeline again.
 M_ARENA_MAX = -8  # From glibc's malloc.h.
 _DIALOGS = "runin_app.dialogs"
 
@@ -49,6 +51,7 @@ def run_window(
     _use_one_malloc_arena()
     _collect_garbage_on_ui_thread(app)
     _shorten_thread_turns()
+    standby.seconds = STANDBY_SECONDS
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Unsaved work has its recovery copy.
     project, path, open_error = _first_project(resume=not sources)
     document = Document(project, path=path)  # The forecast runs while the window is built.
