@@ -30,14 +30,19 @@ pyqtgraph.GraphicsView.paintEvent = lambda *args: (paint(*args), os._exit(0))
 plot.show()
 app.exec()
 """
-DEMO_ON_SCREEN = """
-import os, sys, runin_app.cli
-from runin_app.tabs.season.season_grid import SeasonGrid
-paint = SeasonGrid.paintEvent
-SeasonGrid.paintEvent = lambda *args: (paint(*args), os._exit(0))
-sys.argv = ["runin"]
-runin_app.cli.main()
+# The painter is found only once Qt has started, so that the app imports everything in its own way.
+ON_SCREEN = """
+import os, pkgutil, runin_app.cli, runin_app.launch as launch
+def start(start=launch._application):
+    app, widget = start(), pkgutil.resolve_name("runin_app.{}")
+    paint = widget.paintEvent
+    widget.paintEvent = lambda *args: (paint(*args), os._exit(0))
+    return app
+launch._application = start
+runin_app.cli.main([])
 """
+WINDOW_ON_SCREEN = ON_SCREEN.format("shell.season_slider:SeasonSlider")
+DEMO_ON_SCREEN = ON_SCREEN.format("tabs.season.season_grid:SeasonGrid")
 
 
 def time_launch(folder):
@@ -49,13 +54,15 @@ def time_launch(folder):
         subprocess.run([sys.executable, "-c", code], check=True, env=environment)
 
     start(DEMO_ON_SCREEN, "used")
-    first, later, plot = median_clock(
+    window, first, later, plot = median_clock(
+        lambda _: start(WINDOW_ON_SCREEN, "used"),
         lambda n: start(DEMO_ON_SCREEN, str(n)),
         lambda _: start(DEMO_ON_SCREEN, "used"),
         lambda _: start(EMPTY_PLOT, "used"),
+        repeats=15,
     )
-    for what, ours in (("First launch", first), ("Later launch", later)):
-        print(f"{what} to the demo's forecast: {ours:.2f} s, {ours / plot:.2f}× an empty plot's")
+    for what, ours in (("window", window), ("forecast", later), ("first forecast ever", first)):
+        print(f"Launch to the {what}: {ours:.2f} s, {ours / plot:.2f}× an empty plot's")
 
 
 def write_league(name, folder):

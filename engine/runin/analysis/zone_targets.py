@@ -6,12 +6,12 @@ are answered for that zone or better, and for an unwanted one, that zone or wors
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from runin.analysis.chance import Chance, proved_or_sampled
-from runin.analysis.clinching.proofs import Proofs
 from runin.arrays import FloatArray
 from runin.competition.rules import Zone
 from runin.competition.season import Season
@@ -20,6 +20,9 @@ from runin.errors import InputError
 from runin.grammar import round_phrase
 from runin.simulation.forecast import Forecast
 from runin.simulation.simulated_seasons import SimulatedSeasons
+
+if TYPE_CHECKING:
+    from runin.analysis.clinching.proofs import Proofs
 
 _COMMON_NOUN = re.compile(r"title|top|bottom|play|promot|relegat|automatic|knockout|round|elimin")
 _PROMOTION = re.compile(r"(automatic )?promot\w+", re.IGNORECASE)
@@ -57,7 +60,7 @@ def reach_chances(forecast: Forecast, zone: Zone) -> FloatArray:
     return np.divide(counts, forecast.sample.size)
 
 
-def proved_chances(forecast: Forecast, proofs: Proofs | None, zone: Zone) -> list[Chance]:
+def proved_chances(forecast: Forecast, proofs: "Proofs | None", zone: Zone) -> list[Chance]:
     """Return `reach_chances`, marked as proved wherever there is a proof."""
     return [
         reach_chance(zone, proofs.secured(team, zone) if proofs else None, chance)

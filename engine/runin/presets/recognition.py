@@ -97,6 +97,7 @@ def _recognition_data() -> RecognitionData:
     return msgspec.toml.decode((FOLDER / "recognition.toml").read_bytes(), type=RecognitionData)
 
 
+@lru_cache(maxsize=1024)
 def _title(text: str, without: str = "") -> str:
     dropped = {*_recognition_data().filler.split(), *without.split()}
     return "".join(word for word in words_of(without_years(text)) if word not in dropped)

@@ -38,14 +38,14 @@ class MissingEvidence(NamedTuple):
 
 def most_helpful(project: Project) -> MissingEvidence | None:
     """Return what would help most. A league that was typed in, or the demo, lacks nothing."""
+    if not project.origin.files:
+        return None
     rules, schedule, label = project.rules, project.schedule.season, project.season.label[:4]
     uses_evidence = project.model.kind != "classic"
     history, evidence = project.background
     seen = {team for season in evidence for team in season.teams}
     year = int(label) if label.isdecimal() else 0
     own = next((each for each in competitions() if year and each.name == rules.name), None)
-    if not project.origin.files:
-        return None
     if rules.title_knockout and not is_league(schedule):
         if not uses_evidence or 2 * len(seen.intersection(schedule.teams)) > len(schedule.teams):
             return None

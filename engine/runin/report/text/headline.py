@@ -1,11 +1,11 @@
 """Summarises a forecast in a sentence or two that could be quoted."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from runin.analysis.chance import CERTAIN, Chance
-from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.favourites import CROWD, crowd_around
 from runin.analysis.goal_ratings import are_level
 from runin.analysis.round_chances import featured_knockout, rounds_rows
@@ -22,6 +22,9 @@ from runin.report.text.numbers import format_chance, points_text
 from runin.report.text.scenario_changes import change_sentence
 from runin.simulation.forecast import Forecast
 
+if TYPE_CHECKING:
+    from runin.analysis.clinching.proofs import Proofs
+
 _CONTENDER = 0.05
 NECK_AND_NECK = 0.9
 
@@ -29,8 +32,8 @@ NECK_AND_NECK = 0.9
 def headline(
     forecast: Forecast,
     baseline: Forecast | None = None,
-    proofs: Proofs | None = None,
-    baseline_proofs: Proofs | None = None,
+    proofs: "Proofs | None" = None,
+    baseline_proofs: "Proofs | None" = None,
 ) -> str:
     if live := in_play_sentence(forecast.season):
         start = what_if_label(forecast.setup.scenario) + live
@@ -45,7 +48,7 @@ def headline(
     return f"What-if: {top} {_at_the_bottom(forecast, proofs)}".strip()
 
 
-def table_headline(forecast: Forecast, proofs: Proofs | None) -> str:
+def table_headline(forecast: Forecast, proofs: "Proofs | None") -> str:
     """Summarise the table or the groups, which `headline` leaves out if a knockout matters more."""
     stage = featured_knockout(forecast)
     if starts_level(forecast) or not (stage and stage.decides_title):
@@ -53,14 +56,14 @@ def table_headline(forecast: Forecast, proofs: Proofs | None) -> str:
     return what_if_label(forecast.setup.scenario) + _in_the_table(forecast, proofs)
 
 
-def _at_the_top(forecast: Forecast, proofs: Proofs | None) -> str:
+def _at_the_top(forecast: Forecast, proofs: "Proofs | None") -> str:
     if (stage := featured_knockout(forecast)) is None:
         return _in_the_table(forecast, proofs)
     knockout = _in_the_knockout(forecast, stage, proofs)
     return knockout if stage.decides_title else f"{_in_the_table(forecast, proofs)} {knockout}"
 
 
-def _in_the_knockout(forecast: Forecast, stage: KnockoutStage, proofs: Proofs | None) -> str:
+def _in_the_knockout(forecast: Forecast, stage: KnockoutStage, proofs: "Proofs | None") -> str:
     prize, final = prize_phrase(forecast.setup.rules, stage), forecast.season.final_of(stage)
     names = prose_names(forecast.teams)
     if final and final.winner and final.loser:
@@ -70,7 +73,7 @@ def _in_the_knockout(forecast: Forecast, stage: KnockoutStage, proofs: Proofs | 
     return _favourites(forecast, forecast.win_chances(stage), f"to win {prize}")
 
 
-def _in_the_groups(forecast: Forecast, proofs: Proofs | None) -> str:
+def _in_the_groups(forecast: Forecast, proofs: "Proofs | None") -> str:
     """Name the likeliest winner of each group, the surest first."""
     chances, index = forecast.position_chances[:, 0], forecast.season.team_index
     groups = [[index[team] for team in group.teams] for group in forecast.season.groups]
@@ -90,7 +93,7 @@ def _in_the_groups(forecast: Forecast, proofs: Proofs | None) -> str:
     return f"{listed(names)} are likeliest to win their group{'s' * (len(names) > 1)}."
 
 
-def _in_the_table(forecast: Forecast, proofs: Proofs | None) -> str:
+def _in_the_table(forecast: Forecast, proofs: "Proofs | None") -> str:
     if len(forecast.season.groups) > 1:
         return _in_the_groups(forecast, proofs)
     chances, is_over = (
@@ -137,7 +140,7 @@ def _crowd(
     return crowd_around(forecast, named[0][0], named, least)
 
 
-def _at_the_bottom(forecast: Forecast, proofs: Proofs | None) -> str:
+def _at_the_bottom(forecast: Forecast, proofs: "Proofs | None") -> str:
     """Name the team most at risk of those that can still escape, or else those that cannot."""
     dangers = [zone for zone in forecast.zones if not zone.wanted]
     if forecast.setup.rules.title_knockout:  # Most teams go out, so that is no news.

@@ -1,11 +1,15 @@
 """Describes in a sentence what a scenario changes."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from runin.analysis.clinching.proofs import Proofs
 from runin.analysis.zone_targets import aim_phrase, proved_chances
 from runin.report.text.numbers import format_chance
 from runin.simulation.forecast import Forecast
+
+if TYPE_CHECKING:
+    from runin.analysis.clinching.proofs import Proofs
 
 _LEAST_WORTH_SAYING = 0.005
 
@@ -13,8 +17,8 @@ _LEAST_WORTH_SAYING = 0.005
 def change_sentence(
     forecast: Forecast,
     baseline: Forecast,
-    proofs: Proofs | None,
-    baseline_proofs: Proofs | None,
+    proofs: "Proofs | None",
+    baseline_proofs: "Proofs | None",
     team: str | None = None,
 ) -> str:
     """Describe the biggest change in any zone's chance, preferring a notable one for `team`."""
