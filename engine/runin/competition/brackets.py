@@ -1,6 +1,7 @@
 """Builders of knockout stages: a seeded bracket, one that follows groups, and an open draw."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from itertools import combinations
 from math import comb
 from typing import NamedTuple
@@ -214,6 +215,7 @@ def _by_record(place: int, group_count: int, count: int) -> list[Seeded]:
     return [Seeded(among, rank + 1) for rank in range(count)]
 
 
+@cache
 def _teams_left_at_meeting(one: int, other: int, team_count: int) -> int:
     """Count the teams in the round where two seeds, numbered from 0, could meet."""
     size = bracket_size(team_count)

@@ -97,9 +97,10 @@ class StagesPage(RulesPage):
             return [
                 ("A table before it", lambda: self._use(with_opening_table(self.rules, size), 0))
             ]
-        return [(title, partial(self._add, stage)) for title, stage in self._new_stages(size)]
+        tables = [(title, partial(self._add, stage)) for title, stage in self._new_tables(size)]
+        return [*tables, *self._new_knockouts()]
 
-    def _new_stages(self, size: int) -> Iterator[tuple[str, Stage]]:
+    def _new_tables(self, size: int) -> Iterator[tuple[str, Stage]]:
         rules = self.rules
         if size >= 4 and not (rules.split or rules.aggregates or rules.table.groups):
             yield "A split", usual_split(rules, size)
@@ -109,13 +110,20 @@ class StagesPage(RulesPage):
                 yield "An overall table", overall
             annual = replace(overall, name="Annual table", adds_earlier_tournament=True)
             yield "An annual table", annual
-        knockout = usual_knockout("Knockout", rules, size)
+
+    def _new_knockouts(self) -> Iterator[tuple[str, Callback]]:
+        """Offer the knockouts. None is built until chosen, as placing best thirds is slow."""
+        rules, play_off = self.rules, partial(self._add_knockout, name=NEW_PLAY_OFF)
         if not rules.table.groups:
-            yield "A play-off", replace(knockout, name=NEW_PLAY_OFF, decides_places=True)
+            yield "A play-off", partial(play_off, decides_places=True)
         elif rules.title_knockout and (zones := [z for z in rules.zones if z.wanted]):
-            yield "A play-off", replace(knockout, name=NEW_PLAY_OFF, winner_joins=zones[-1].name)
+            yield "A play-off", partial(play_off, winner_joins=zones[-1].name)
         if not rules.title_knockout:
-            yield "A knockout for the title", knockout
+            yield "A knockout for the title", self._add_knockout
+
+    def _add_knockout(self, **changes: object) -> None:
+        knockout = usual_knockout("Knockout", self.rules, len(self.season.teams))
+        self._add(replace(knockout, **changes))
 
     def _add(self, stage: Stage) -> None:
         rules = with_stage_added(self.rules, stage)
