@@ -62,10 +62,10 @@ def counts_of(zones: tuple[Zone, ...], batch: SimulatedSeasons) -> ForecastCount
 def reaching_counts(stage: KnockoutStage, counts: IntArray, round_index: int) -> IntArray:
     """Count the seasons in which each team reaches a round: it goes out then or later, or wins."""
     ties = stage.ties_from(round_index)
-    reprieved = {source for tie in ties for source in stage.sources_of(*tie.sides)}
-    rows = [
-        n for n, tie in enumerate(stage.ties) if tie in ties and LoserOf(tie.name) not in reprieved
-    ]
+    sources = stage.sources_of(*(side for tie in ties for side in tie.sides))
+    reprieved = {source.tie for source in sources if isinstance(source, LoserOf)}
+    last_chances = {tie.name for tie in ties} - reprieved
+    rows = [n for n, tie in enumerate(stage.ties) if tie.name in last_chances]
     one, other, wins = counts[rows].sum(axis=0)
     reaching: IntArray = one + other - wins + counts[-1, 2]
     return reaching

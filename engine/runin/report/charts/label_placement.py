@@ -21,11 +21,12 @@ from runin.report.content import Colour, Layer, Line, Marker, Points
 from runin.report.palette import ROLES
 
 Pair = tuple[float, float]
+Segment = tuple[Pair, Pair]
 
 # Where a label may sit around its point, best first.
 _SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (1, 1), (-1, -1), (-1, 1))
 _DISTANCES = (6, 12, 20, 30, 44)
-_LINE_SAMPLE_GAP = 6
+_LINE_SAMPLE_GAP, _LINE_WIDTH = 6, 3
 _END_LEADER, _SWATCH = 8, 20
 
 
@@ -93,18 +94,22 @@ def place_labels(
     if not markers and not any(text for _, text in points):
         return labels
     lines = [layer for layer in layers if isinstance(layer, Line)]
-    taken = [box for line in lines for box in _boxes_along(list(map(to_page, line.x, line.y)))]
-    taken += [_box_around(*at, POINT_DIAMETER, POINT_DIAMETER) for at, _ in points]
+    segments = [each for line in lines for each in pairwise(map(to_page, line.x, line.y))]
+    taken = [_box_around(*at, POINT_DIAMETER, POINT_DIAMETER) for at, _ in points]
     taken += [label.box for label in labels]
+
+    def clashes(box: Box) -> int:
+        return sum(map(box.overlaps, taken)) + _crossings(segments, box)
+
     for marker in markers:
         at, size = to_page(marker.value, marker.value), text_size(marker.label)
         if boxes := _marker_label_boxes(marker, at, size, frame):
-            taken.append(min(boxes, key=lambda box: sum(map(box.overlaps, taken))))
+            taken.append(min(boxes, key=clashes))
             colour = marker.colour if marker.colour in ROLES else "ink"
             labels.append(Label(marker.label, taken[-1], colour))
     line_height = text_size("")[1]  # A label may overhang the plotting area a little.
     room = frame._replace(top=frame.top - line_height / 2, right=frame.right + line_height)
-    return [*labels, *_point_labels(points, room, taken, text_size)]
+    return [*labels, *_point_labels(points, room, taken, segments, text_size)]
 
 
 def end_label_room(layers: Sequence[Layer], text_size: Callable[[str], Pair]) -> float:
@@ -155,6 +160,7 @@ def _point_labels(
     points: Sequence[tuple[Pair, str]],
     frame: Box,
     taken: list[Box],
+    segments: Sequence[Segment],
     text_size: Callable[[str], Pair],
 ) -> Iterator[Label]:
     """Try the nearest places first, and start with the points that have most neighbours."""
@@ -171,7 +177,11 @@ def _point_labels(
                 centre = x + across * (gap + width / 2), y + down * (gap + height / 2)
                 box = _box_around(*centre, width, height)
                 is_inside = frame.contains(*box[:2]) and frame.contains(*box[2:])
-                if is_inside and not any(map(box.overlaps, taken)):
+                if (
+                    is_inside
+                    and not any(map(box.overlaps, taken))
+                    and not _crossings(segments, box)
+                ):
                     taken.append(box)
                     waiting.remove(((x, y), text))
                     edge = box.nearest(x, y)
@@ -182,12 +192,16 @@ def _point_labels(
                     break
 
 
-def _boxes_along(path: Sequence[Pair]) -> Iterator[Box]:
-    for start, end in pairwise(path):
-        if math.isfinite(length := math.dist(start, end)):
+def _crossings(segments: Sequence[Segment], box: Box) -> int:
+    """Count the short stretches of line that a box would cover."""
+    count, left, right = 0, box.left - _LINE_WIDTH, box.right + _LINE_WIDTH
+    for start, end in segments:
+        is_near = (start[0] > left or end[0] > left) and (start[0] < right or end[0] < right)
+        if is_near and math.isfinite(length := math.dist(start, end)):
             steps = int(length / _LINE_SAMPLE_GAP) + 1
-            for step in range(steps + 1):
-                yield _box_around(*_between(start, end, step / steps), 3, 3)
+            samples = (_between(start, end, step / steps) for step in range(steps + 1))
+            count += sum(box.overlaps(_box_around(*at, _LINE_WIDTH, _LINE_WIDTH)) for at in samples)
+    return count
 
 
 def _between(start: Pair, end: Pair, share: float) -> Pair:
