@@ -197,10 +197,14 @@ class KnockoutStage(
                 case Drawn():
                     yield from self.pot(slot.pot).slots
                 case Allocated():
-                    letters = sorted({row[slot.column] for row in self.allocation})
-                    yield from (Place(slot.place, group_index(letter)) for letter in letters)
+                    yield from (Place(slot.place, n) for n in self._groups_by_column[slot.column])
                 case _:
                     yield slot
+
+    @cached_property
+    def _groups_by_column(self) -> list[list[int]]:
+        columns = zip(*self.allocation, strict=False)
+        return [[group_index(letter) for letter in sorted({*column})] for column in columns]
 
     def with_sources(self, change: Callable[[Source], Source]) -> "KnockoutStage":
         """Return this stage with every direct slot changed, in its ties and its pots."""

@@ -99,8 +99,9 @@ def totals_of(
         sampled.append(number)
     totals, changed = Totals(seasons, shared, sampled), sorted({*teams} - {*unchanged})
     for key, values in list(earlier.kept.items()) if earlier and unchanged else ():
-        totals.kept[key] = own = values.astype(dtype)
-        own[changed] = totals.of_teams(changed).weighted(dict(key))
+        totals.kept[key] = own = values.astype(dtype, copy=bool(changed))
+        if changed:
+            own[changed] = totals.of_teams(changed).weighted(dict(key))
     return totals
 
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from runin.competition.match import InPlay
 from runin.competition.scenario import Advance, Edit, Scenario
+from runin.competition.season import Deduction
 from runin.simulation.run import simulate
 from tests.benchmarks.leagues import invented_preset
 from tests.runin.standings.leagues import league_rules
@@ -41,6 +42,15 @@ def check_chain(setup):
 )
 def test_presets_with_draws_aggregate_tables_and_splits(preset):
     check_chain(replace(invented_preset(preset, 0.5).setup(), runs=3000))
+
+
+def test_deductions_that_come_and_go_with_no_match_changed():
+    setup = replace(invented_preset("premier-league", 0.5).setup(), runs=3000)
+    forecast = simulate(setup)
+    for deductions in (Deduction(setup.season.teams[3], 6),), ():
+        changed = replace(setup, season=replace(setup.season, deductions=deductions))
+        forecast = simulate(changed, reuse=forecast)
+        assert all(map(np.array_equal, outcome_of(forecast), outcome_of(simulate(changed))))
 
 
 def test_a_tie_that_the_opponents_records_break_moves_with_other_teams_results():

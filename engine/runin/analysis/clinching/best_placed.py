@@ -3,10 +3,11 @@
 An example is third place at the World Cup, from which eight teams of twelve go through.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from runin.analysis.clinching.table_bounds import TableBounds
+from runin.analysis.clinching.table_bounds import Record, TableBounds
 from runin.competition.slots import Allocated, Place, Seeded, Slot
 from runin.competition.stages import KnockoutStage
 
@@ -30,14 +31,20 @@ def best_placed(
             for team, (best, worst) in enumerate(ranges)
             if best <= place <= worst and table.group[team] in groups
         }
+        by_group = defaultdict[int, list[tuple[Record, Record]]](list)
+        for team, limits in records.items():
+            by_group[int(table.group[team])].append(limits)
+        # The worst and the best record of whoever ends in this place, in each group.
+        spans = {
+            group: (min(low for low, _ in own), max(high for _, high in own))
+            for group, own in by_group.items()
+        }
         verdicts = {}
         for team, (low, high) in records.items():
-            others = [
-                [each for rival, each in records.items() if table.group[rival] == group]
-                for group in groups - {table.group[team]}
-            ]
-            may_be_above = sum(any(most >= low for _, most in own) for own in others)
-            are_above = sum(bool(own) and all(least > high for least, _ in own) for own in others)
+            own_group = int(table.group[team])
+            others = [span for group, span in spans.items() if group != own_group]
+            may_be_above = sum(most >= low for _, most in others)
+            are_above = sum(least > high for least, _ in others)
             if may_be_above < len(slots) or are_above >= len(slots):
                 verdicts[team] = may_be_above < len(slots)
         found.append(BestPlaced(slots, place, verdicts))

@@ -180,12 +180,14 @@ class Proofs:
 
     def _safe_place(self, team: int, zone: Zone) -> int:
         """Return the lowest place that secures the team's aim, or 0 if none does."""
-        for place in range(self.season.place_count, 0, -1):
+
+        def leaves_open(place: int) -> bool:
             best, worst = list(self.best), list(self.worst)
             best[team], worst[team] = 1, place
-            if replace(self, best=tuple(best), worst=tuple(worst)).secured(team, zone):
-                return place
-        return 0
+            return not replace(self, best=tuple(best), worst=tuple(worst)).secured(team, zone)
+
+        places = range(1, self.season.place_count + 1)
+        return 0 if leaves_open(1) else bisect_left(places, True, lo=1, key=leaves_open)
 
     def _barred(self) -> list[int]:
         return [n for n, team in enumerate(self.season.teams) if team in self.rules.ineligible]

@@ -142,9 +142,8 @@ class TableBounds:
 
     def record_range(self, team: int, place: int, steps: Sequence[str]) -> tuple[Record, Record]:
         """Return the team's worst and best points and then `steps`, if it ends in this place."""
-        pool = np.flatnonzero(self.group == self.group[team]).tolist()
         totals = [points for _, points in self._endings(team)] or [self.least, self.most]
-        there = [sorted(int(each[member]) for member in pool)[-place] for each in totals]
+        there = np.sort(np.array(totals)[:, self.group == self.group[team]])[:, -place].tolist()
         low, high = max(min(there), self.least[team]), min(max(there), self.most[team])
         if self._unplayed[team].any():
             return (low, -inf), (high, inf)
