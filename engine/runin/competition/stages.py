@@ -197,14 +197,15 @@ class KnockoutStage(
                 case Drawn():
                     yield from self.pot(slot.pot).slots
                 case Allocated():
-                    yield from (Place(slot.place, n) for n in self._groups_by_column[slot.column])
+                    letters = self._letters_by_column.get(slot.column, ())
+                    yield from (Place(slot.place, group_index(letter)) for letter in letters)
                 case _:
                     yield slot
 
     @cached_property
-    def _groups_by_column(self) -> list[list[int]]:
+    def _letters_by_column(self) -> dict[int, list[str]]:
         columns = zip(*self.allocation, strict=False)
-        return [[group_index(letter) for letter in sorted({*column})] for column in columns]
+        return {number: sorted({*letters}) for number, letters in enumerate(columns)}
 
     def with_sources(self, change: Callable[[Source], Source]) -> "KnockoutStage":
         """Return this stage with every direct slot changed, in its ties and its pots."""
