@@ -14,6 +14,7 @@ from runin.competition.season import Season
 from runin.presets.rulebook import find_rules
 from runin.project.from_sources import open_sources
 from runin.report.text import sentences
+from runin.simulation import run
 from runin.simulation.run import simulate
 from runin.simulation.setup import Setup
 from tests.runin.analysis.leagues import results
@@ -73,6 +74,13 @@ def test_a_zone_in_mid_table_counts_with_all_beyond_it(forecast):
     assert reach_chances(forecast, Zone("Mid", (5, 6))) == pytest.approx(places[:, :6].sum(axis=1))
     danger = Zone("Play-off", (17, 17), wanted=False)
     assert reach_chances(forecast, danger) == pytest.approx(places[:, 16:].sum(axis=1))
+
+
+def test_a_zone_or_better_is_counted_over_every_batch(forecast, monkeypatch):
+    monkeypatch.setattr(run, "_BATCH_SEASONS", 1024)
+    longer = run.simulate(replace(forecast.setup, runs=3000))
+    places = np.hstack([batch.places for batch in run.batches(longer.setup)])
+    assert reach_chances(longer, Zone("Mid", (5, 6))) == pytest.approx((places < 6).mean(axis=1))
 
 
 def test_the_default_zone_is_the_one_at_stake(forecast):
