@@ -12,7 +12,10 @@ _LEAST_DISTANCE = 0.1  # In Oklab, where black to white is 1.
 _BLACK = 0.2
 _VIVID = 0.8  # The most saturation that is kept. With more, a lightened navy looks electric.
 
-_LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
+_LINEAR = [  # The light in each of an sRGB channel's 256 levels.
+    each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4
+    for each in (level / 255 for level in range(256))
+]
 # Full colour vision, then protanopia and deuteranopia (Machado, Oliveira and Fernandes, 2009).
 _VISIONS = np.array(
     [
@@ -28,7 +31,7 @@ _OKLAB = np.array([[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259
 
 def contrast(one: str, other: str) -> float:
     """Return the WCAG contrast ratio of two "#rrggbb" colours, from 1 to 21."""
-    darker, lighter = sorted(float(_linear(colour) @ _LUMINANCE) for colour in (one, other))
+    darker, lighter = sorted((_luminance(one), _luminance(other)))
     return (lighter + 0.05) / (darker + 0.05)
 
 
@@ -73,7 +76,10 @@ def _channels(colour: str) -> list[float]:
     return [channel / 255 for channel in bytes.fromhex(colour[1:])]
 
 
-def _linear(colour: str) -> FloatArray:
-    rgb = np.array(_channels(colour))
-    linear: FloatArray = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
-    return linear
+def _linear(colour: str) -> list[float]:
+    return [_LINEAR[channel] for channel in bytes.fromhex(colour[1:])]
+
+
+def _luminance(colour: str) -> float:
+    red, green, blue = _linear(colour)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue

@@ -1,5 +1,9 @@
 """The colour roles, shared by the window and every exported file."""
 
+from functools import lru_cache
+
+from runin.report.colours import contrast
+
 # Light, then dark. Hues that carry meaning follow Okabe and Ito's set for colour-blind readers.
 ROLES = {
     "paper": ("#faf9f6", "#16181c"),
@@ -36,7 +40,7 @@ def blended(colour: str, background: str, strength: float) -> str:
     return "#" + bytes(round(back + (fore - back) * strength) for back, fore in channels).hex()
 
 
+@lru_cache(maxsize=4096)
 def ink_on(background: str) -> str:
     """Return near-black or white, whichever has the greater contrast with "#rrggbb"."""
-    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(background[1:]))
-    return "#14161a" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2 else "#ffffff"
+    return max("#14161a", "#ffffff", key=lambda ink: contrast(ink, background))

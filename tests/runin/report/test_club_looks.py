@@ -9,12 +9,13 @@ from runin.competition.club_look import ClubLook
 from runin.project.edits.chosen_looks import with_looks
 from runin.project.edits.team_edits import with_team_renamed
 from runin.readers.teams.normalise import club_key
+from runin.report.charts.chart_style import visible_layers
 from runin.report.charts.label_placement import Box, place_labels
 from runin.report.charts.timeline_charts import chances_chart
 from runin.report.club_looks import club_looks, dashes_for, prose_names
 from runin.report.colours import are_alike, contrast, visible_on
 from runin.report.content import Line
-from runin.report.palette import ROLES
+from runin.report.palette import ROLES, ink_on
 from runin_data import FOLDER
 
 
@@ -84,6 +85,22 @@ def test_any_colour_is_made_visible(paper):
         colour = "#" + bytes(channels).hex()
         assert contrast(visible_on(colour, paper), paper) >= 3
         assert contrast(colour, paper) < 3 or visible_on(colour, paper) == colour
+
+
+def test_the_ink_on_a_shade_is_the_one_with_more_contrast():
+    # Against #14161a, whose luminance is 0.008, the contrasts cross at a luminance of 0.197.
+    assert [ink_on(grey) for grey in ("#7a7a7a", "#7b7b7b")] == ["#ffffff", "#14161a"]
+
+
+def test_a_yellow_club_has_a_yellow_line_with_dark_edges_and_one_label():
+    yellow = Line([0, 1], [0, 1], "#fde100", name="Dortmund", end_label="BVB", dashes=(4, 2))
+    layers = visible_layers([yellow], "#ffffff")
+    (label,) = place_labels(layers, Box(0, 0, 99, 99), lambda x, y: (x, y), lambda _: (30, 10))
+    edge, core = label.swatch
+    assert contrast(edge.colour, "#ffffff") >= 3 and core.colour == yellow.colour
+    assert core.width < edge.width
+    assert core.dashes[0] * core.width == pytest.approx(edge.dashes[0] * edge.width)
+    assert visible_layers([yellow], ROLES["paper"][1]) == [yellow]
 
 
 def test_colours_that_colour_blind_readers_confuse_are_alike():

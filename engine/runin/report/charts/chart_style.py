@@ -1,7 +1,7 @@
 """How charts and tables look, in the window and in exported files alike. Sizes are in points."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from runin.report.palette import ROLES
 POINT_DIAMETER, LINE_DOT_DIAMETER = 8, 4.8
 BAND_OPACITY, LABEL_BACKGROUND_OPACITY = 0.16, 0.85
 _DASHED = 4, 2
+_LINE_WIDTH, _CORE_SHARE = 1.8, 0.7
+_CORE_CONTRAST = 1.2  # A bright yellow has this much. A white line would be lost.
 
 
 class Stroke(NamedTuple):
@@ -20,6 +22,11 @@ class Stroke(NamedTuple):
     width: float
     opacity: float = 1
     dashes: Sequence[float] = ()  # Lengths on and off, in line widths.
+
+
+@dataclass(frozen=True)
+class _Core(Line):
+    """A pale team's own colour, drawn along the middle of its darkened line."""
 
 
 class LegendEntry(NamedTuple):
@@ -42,11 +49,14 @@ HEADING_RULE, ROW_RULE, OUTLINE = Stroke("ink", 0.8), Stroke("rule", 0.4), Strok
 
 def line_stroke(line: Line) -> Stroke:
     """Return a line's stroke. An unnamed grey line is only context, so it is thin and faint."""
+    if isinstance(line, _Core):
+        dashes = [each / _CORE_SHARE for each in line.dashes]
+        return Stroke(line.colour, _LINE_WIDTH * _CORE_SHARE, dashes=dashes)
     if line.dashed:
         return Stroke(line.colour, 1.2, dashes=_DASHED)
     if line.colour == "muted" and not line.name:
         return Stroke(line.colour, 0.7, 0.35)
-    return Stroke(line.colour, 1.8, dashes=line.dashes)
+    return Stroke(line.colour, _LINE_WIDTH, dashes=line.dashes)
 
 
 def marker_stroke(colour: Colour) -> Stroke:
@@ -102,15 +112,22 @@ def end_labelled(layers: Sequence[Layer]) -> list[Line]:
 
 
 def visible_layers(layers: Sequence[Layer], background: str) -> list[Layer]:
-    """Darken or lighten the lines' own colours where the background would hide them."""
+    """Darken or lighten the lines' own colours where the background would hide them.
 
-    def visible(colour: Colour) -> Colour:
-        return colour if colour in ROLES else visible_on(colour, background)
+    A team's line is darkened only at its edges, so that a yellow club stays yellow.
+    """
 
-    return [
-        replace(layer, colour=visible(layer.colour)) if isinstance(layer, Line) else layer
-        for layer in layers
-    ]
+    def visible(layer: Layer) -> Iterator[Layer]:
+        if not isinstance(layer, Line) or layer.colour in ROLES:
+            yield layer
+            return
+        fill, edge = fill_on(layer.colour, background), visible_on(layer.colour, background)
+        yield replace(layer, colour=edge)
+        if layer.end_label and fill != edge:
+            fill = visible_on(fill, background, _CORE_CONTRAST)
+            yield _Core(**vars(replace(layer, colour=fill, band=None, dots=False, tips=())))
+
+    return [each for layer in layers for each in visible(layer)]
 
 
 def point_colours(points: Points, background: str) -> list[tuple[Colour, Colour]]:

@@ -5,7 +5,7 @@ Positions are on the page or the screen, where y grows downwards.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -62,14 +62,14 @@ class Label(NamedTuple):
     box: Box
     colour: Colour = "ink"
     leader: tuple[Pair, Pair] | None = None  # A line to its point, if that is some way off.
-    swatch: Stroke | None = None  # A line's, which identifies it where several end together.
+    swatch: Sequence[Stroke] = ()  # A line's, which identify it where several end together.
 
     @property
     def lines(self) -> Iterator[tuple[Pair, Pair, Stroke]]:
         if self.leader:
             yield *self.leader, LEADER_LINE
-        if self.leader and self.swatch:
-            yield self.leader[1], (self.box.left - 1, self.leader[1][1]), self.swatch
+            for stroke in self.swatch:
+                yield self.leader[1], (self.box.left - 1, self.leader[1][1]), stroke
 
 
 def place_labels(
@@ -90,7 +90,7 @@ def place_labels(
         if frame.contains(*to_page(x, y))
     ]
     markers = [layer for layer in layers if isinstance(layer, Marker) and layer.label]
-    labels = list(_end_labels(end_labelled(layers)[::-1], frame, to_page, text_size))
+    labels = list(_end_labels(end_labelled(layers), frame, to_page, text_size))
     if not markers and not any(text for _, text in points):
         return labels
     lines = [layer for layer in layers if isinstance(layer, Line)]
@@ -133,12 +133,16 @@ def _end_labels(
     to_page: Callable[[float, float], Pair],
     text_size: Callable[[str], Pair],
 ) -> Iterator[Label]:
-    ends = [to_page(line.x[-1], line.y[-1]) for line in lines]
+    """Label the lines, the last drawn first. Lines of one name are one line's edge and core."""
+    named = [list(same) for _, same in groupby(lines, lambda line: (line.name, line.end_label))]
+    named.reverse()
+    ends = [to_page(line.x[-1], line.y[-1]) for line, *_ in named]
     heights = spread([y for _, y in ends], text_size("")[1], frame.bottom)
-    for line, end, y in zip(lines, ends, heights, strict=True):
-        left, (width, height) = end[0] + _END_LEADER, text_size(line.end_label)
+    for same, end, y in zip(named, ends, heights, strict=True):
+        text = same[0].end_label
+        left, (width, height) = end[0] + _END_LEADER, text_size(text)
         box = _box_around(left + _SWATCH + width / 2, y, width, height)
-        yield Label(line.end_label, box, leader=(end, (left, y)), swatch=line_stroke(line))
+        yield Label(text, box, leader=(end, (left, y)), swatch=list(map(line_stroke, same)))
 
 
 def _marker_label_boxes(marker: Marker, at: Pair, size: Pair, frame: Box) -> list[Box]:
