@@ -28,7 +28,7 @@ class ScenarioBar(QWidget):
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.choice.setAccessibleName("Scenario shown")
-        self.more = QPushButton("What if…  ")
+        self.more = QPushButton()
         self.more.setMenu(CommandMenu(self, _MENU))
         self.setLayout(row(self.summary, self.choice, self.more, gap=10))
         self.choice.activated.connect(self._choose)
@@ -42,6 +42,8 @@ class ScenarioBar(QWidget):
             self.choice.clear()
             self.choice.addItems(names)
         self.choice.setVisible(bool(project.scenarios))
+        # The list often reads "What-if", which the button beside it should not echo.
+        self.more.setText("More  " if project.scenarios else "What if…  ")
         self.choice.setCurrentIndex(0 if project.active is None else project.active + 1)
         self.summary.setText("" if project.active is None else scenario_words(project.scenario))
 

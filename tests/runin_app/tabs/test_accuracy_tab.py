@@ -2,12 +2,16 @@ import csv
 
 import pytest
 from msgspec.structs import replace
+from PIL import Image
 from PySide6.QtWidgets import QFileDialog
 
 from runin.model.model_settings import ModelSettings
 from runin.project.creation.new_league import new_league
 from runin.project.from_sources import open_sources
 from runin.report.content import Marker
+from runin_app.charts.chart_view import ChartView
+from runin_app.widgets.table_view import TableView
+from tests.runin_app.widgets.test_picture_menu import choose
 
 
 @pytest.fixture
@@ -37,6 +41,22 @@ def test_seasons_are_scored_from_the_chosen_cut_offs(view, answer):
     assert f"{scores[0].points_mae:.1f} points" in view.seasons.headline.text()
     assert "too few" in view.seasons.notes.text()
     assert view.export_button.isEnabled()
+
+
+@pytest.mark.parametrize(("page", "count"), [(0, 3), (1, 3), (2, 2)])
+def test_every_table_and_chart_is_saved_as_a_picture(view, answer, save_as, boxes, page, count):
+    if page:
+        view.seasons.stop()
+    answer(page)
+    shown = [*view.page.findChildren(TableView), *view.page.findChildren(ChartView)]
+    assert len(shown) == count
+    for number, each in enumerate(shown):
+        path = save_as(f"{number}.png")
+        choose(each, "save")
+        with Image.open(path) as image:
+            assert image.width > 400 and len(image.getcolors(1 << 24)) > 50
+            assert view.document.project.name in image.info["Description"]
+    assert not boxes.shown
 
 
 def test_every_match_forecast_is_saved_as_a_row(view, answer, monkeypatch, tmp_path):

@@ -84,7 +84,7 @@ def paint_row(
         painter.fillRect(area.left(), area.top(), area.width(), 1, theme.colour("rule"))
     if match.in_play:
         write(painter, parts.when, match.in_play.clock, LEFT, "bad", "strong")
-    elif row.starts_group or is_active or area.top() <= 0:
+    elif row.shows_when or is_active or area.top() <= 0:
         write(painter, parts.when, row.when(area.width() >= _ROOMY), LEFT, "muted", "small")
     winner, tone = row.pinned or match.outcome, "ink" if row.is_due else "muted"
     inset = _MARK_WIDTH + 2 if row.tie else 0

@@ -42,6 +42,7 @@ class Row(NamedTuple):
     group: str = ""  # The drawn group that both teams are in.
     is_usually_neutral: bool = False
     heading: str = ""  # If set, the line is the title of a knockout round, above `match`.
+    shows_when: bool = False  # The first of its group that has no clock in place of the date.
 
     @property
     def pinned(self) -> Outcome | None:
@@ -135,6 +136,7 @@ def rows_of(
         chances = _chances(fit, matches)
     rows: list[Row] = []
     day: object = None
+    is_day_shown = False
     heading = ""
     for match in sorted(matches, key=lambda match: order.index(headings.get(match.fixture, ""))):
         key = match.fixture
@@ -145,6 +147,9 @@ def rows_of(
         is_open = key in real and not (real[key].played and match.played)
         shown = chances[key] if chances and is_open else None
         last, day = day, match.date or (match.round,)
+        is_day_shown &= day == last
+        shows_when = not (is_day_shown or match.in_play)
+        is_day_shown |= shows_when
         in_group = groups and not heading and groups[key.home] == groups[key.away]
         rows.append(
             Row(
@@ -152,6 +157,7 @@ def rows_of(
                 tie=ties.get(key),
                 group=groups[key.home] if in_group else "",
                 is_usually_neutral=rules.neutral_grounds or bool(heading),
+                shows_when=shows_when,
             )
         )
     return rows

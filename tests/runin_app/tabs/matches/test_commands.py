@@ -22,8 +22,10 @@ def bar(window):
 
 def test_the_bar_says_which_scenario_is_shown_and_how(qtbot, view, bar, keys, settle):
     document = view.document
+    assert (bar.choice.isVisible(), bar.more.text().strip()) == (False, "What if…")
     keys("50", Key.Key_Return)
     held = settle(document)
+    assert bar.more.text().strip() == "More"
     assert (bar.choice.currentText(), bar.summary.text()) == ("What-if", "1 what-if")
     view.window().run_command("whatif.learn")
     assert bar.summary.text() == "1 what-if, changing the ratings too"

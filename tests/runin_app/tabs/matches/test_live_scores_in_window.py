@@ -38,6 +38,18 @@ def test_typed_live_scores_move_the_table_and_the_chances(qtbot, view, keys, set
     assert (pins(view), view.live.isVisible()) == ([(2, 0), (0, 1)], False)
 
 
+def test_a_days_date_moves_to_its_first_match_that_is_not_in_play(view, keys, settle):
+    def dated():
+        day = view.fixtures.lines[190].match.date
+        lines = enumerate(view.fixtures.lines)
+        return [number for number, row in lines if row.shows_when and row.match.date == day]
+
+    assert dated() == [190]
+    keys("2-0 80'", ENTER)
+    settle(view.document)
+    assert dated() == [191]
+
+
 def test_a_refused_live_score_leaves_its_reason_on_show(view, keys):
     keys("1-1 ET", ENTER)
     assert "has no extra time" in view.hint.text()
