@@ -42,7 +42,7 @@ class ChanceResult(Result):
     _model_notes: Sequence[str]
 
     def plain_notes(self) -> list[str]:
-        return [*self.request.notes(), *self._model_notes]
+        return self.request.forecast_notes(self._model_notes)
 
     def figures(self) -> dict[str, float | None]:
         """Return the numbers by name."""

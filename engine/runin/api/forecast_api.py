@@ -222,10 +222,7 @@ class ForecastResult(Result):
         return report_context(self.project, each, self.prove(), name, aim, self.since or "last")
 
     def plain_notes(self) -> list[str]:
-        from runin.presets.rule_versions import PLACES_VARY
-
-        places = (each for each in self.project.rules.unconfirmed if each == PLACES_VARY)
-        return [*self.request.notes(), *self.simulation.fit.notes, *places]
+        return self.request.forecast_notes(self.simulation.fit.notes)
 
     def _summary(self) -> "tuple[str, pd.DataFrame]":
         from runin.report.provenance import league_title

@@ -38,6 +38,12 @@ class Request:
 
         return notes_on(self.project, self.options)
 
+    def forecast_notes(self, fit_notes: Sequence[str]) -> list[str]:
+        """Return the notes that go with any answer from simulated seasons."""
+        from runin.report.provenance import notes_on_rules
+
+        return [*self.notes(), *fit_notes, *notes_on_rules(self.project.rules)]
+
 
 def request_for(
     source: Source,

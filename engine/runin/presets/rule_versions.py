@@ -20,7 +20,7 @@ Places = dict[str, Annotated[list[int], Meta(max_length=2)]]
 TABLE_KEYS = ("tiebreakers", "meetings", "matches_each")
 
 _ABOUT_THE_FILE = ("since", "checked_since", "teams", "based_on", "also_called")
-PLACES_VARY = (
+_PLACES_VARY = (
     "Continental zones are the usual league places, and cup winners are not followed. If one "
     "qualifies by the league too, its place may pass down to the next team."
 )
@@ -126,7 +126,7 @@ def expanded(keys: Keys, teams: Sequence[str]) -> Keys:
 def caveats_of_places(keys: Keys) -> list[str]:
     known = standard_zones()
     vary = any(known[name].get("varies") for name, span in keys.get("places", {}).items() if span)
-    return [PLACES_VARY] if vary else []
+    return [_PLACES_VARY] if vary else []
 
 
 @cache

@@ -69,6 +69,10 @@ def notes_on_deductions(known: Season) -> list[str]:
     return [f"{deduction_text(each)}." for each in known.deductions if each.from_preset]
 
 
+def notes_on_rules(rules: Rules) -> list[str]:
+    return [f"Unconfirmed in these rules: {doubt}" for doubt in rules.unconfirmed]
+
+
 def league_title(league: str, setup: Setup) -> str:
     """Name the competition and its season, with whatever its format takes for granted."""
     label = setup.season.label

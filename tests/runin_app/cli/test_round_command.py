@@ -34,3 +34,12 @@ def test_a_last_day_is_printed_and_exported(tmp_path, capsys):
     assert [row["Team"] for row in rows] == ["Elm", "Ash", "Box", "Oak"]
     assert all(row["What it takes"] in printed for row in rows)
     assert "Ash win the title if they win and Elm do not beat Box; or if" in printed
+
+
+def test_every_simulated_answer_has_the_same_notes(answer):
+    options = "demo", "--runs", "200", "--rules", "la-liga", "--played", "9999"
+    notes = answer("forecast", *options)["notes"]
+    assert all(any(said in note for note in notes) for said in ("9999", "Fair play", "cup winners"))
+    assert answer("round", *options)["notes"] == notes
+    assert answer("team", *options, "--team", "Cinderby")["notes"] == notes
+    assert answer("chance", *options, "--that", "Cinderby: Title")["notes"] == notes

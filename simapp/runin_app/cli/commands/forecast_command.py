@@ -13,7 +13,7 @@ from runin.analysis.points_needed import points_lines
 from runin.analysis.round_chances import featured_knockout
 from runin.analysis.timeline import TimelinePoint, timeline_so_far
 from runin.api.forecast_api import ForecastResult
-from runin.project.project import Project
+from runin.api.request import Request
 from runin.report.content import Cell, Column, Table
 from runin.report.projection import projected_rows
 from runin.report.provenance import about_forecast
@@ -57,7 +57,7 @@ def run(args: Namespace) -> None:
     request = request_from(args)
     project = request.project
     check_out(args, project)
-    result = replace(forecast_with_progress(project), request=request, since=args.since)
+    result = replace(forecast_with_progress(request), since=args.since)
     changes = changes_asked_for(result)
     forecast, proofs, setup = result.simulation, result.prove(), result.simulation.setup
     with progress_on_stderr("Forecasting each round") as progress:
@@ -103,10 +103,10 @@ def run(args: Namespace) -> None:
         print_changes(changes)
 
 
-def forecast_with_progress(project: Project) -> ForecastResult:
+def forecast_with_progress(request: Request) -> ForecastResult:
     """Simulate and prove, reporting each on standard error."""
     with progress_on_stderr("Simulating") as progress:
-        result = runin.forecast(project, progress=progress)
+        result = replace(runin.forecast(request.project, progress=progress), request=request)
     with progress_on_stderr("Proving best and worst places") as progress:
         result.prove(progress)
     return result

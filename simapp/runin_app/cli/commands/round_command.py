@@ -35,9 +35,9 @@ def run(args: Namespace) -> None:
     setup = project.setup()
     team = None if args.team is None else setup.season.find_team(args.team)
     zone = None if args.zone is None else find_zone(zones_for(setup.rules, setup.season), args.zone)
-    result = forecast_with_progress(project)
+    result = forecast_with_progress(request)
     found = RoundReport(result.simulation, result.prove(), team, zone)
-    notes = worded([*request.notes(), *result.simulation.fit.notes], project)
+    notes = worded(result.plain_notes(), project)
     print_notes(notes)
     if is_of_round:
         export(args, result.context(team).report(found.tables()))

@@ -59,7 +59,7 @@ def run(args: Namespace) -> None:
     zones = zones_for(setup.rules, setup.season)
     zone = None if args.zone is None else find_zone(zones, args.zone)
 
-    result = forecast_with_progress(project)
+    result = forecast_with_progress(request)
     forecast, proofs = result.simulation, result.prove()
     outlook = team_outlook(forecast, proofs, team, zone)
     rival = closest_rival(forecast, team) if rival is None else rival
@@ -68,7 +68,7 @@ def run(args: Namespace) -> None:
             timeline_so_far(project.season, forecast, proofs, progress) if args.timeline else []
         )
 
-    notes = worded([*request.notes(), *forecast.fit.notes], project)
+    notes = worded(result.plain_notes(), project)
     print_notes(notes)
     export_forecast(args, result, outlook.name, args.zone)
     if args.json:
