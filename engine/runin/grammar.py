@@ -66,7 +66,8 @@ def ordinal(number: int) -> str:
 
 def round_phrase(name: str) -> str:
     """Name a knockout round within a sentence: "the semi-finals", or "round 3"."""
-    lower = name[0].lower() + name[1:] if name[1:] == name[1:].lower() else name
+    is_common = name[1:] == name[1:].lower() and not name.startswith("Europe")
+    lower = name[0].lower() + name[1:] if is_common else name
     return lower if re.match(r"round (?!of )", lower, re.IGNORECASE) else f"the {lower}"
 
 

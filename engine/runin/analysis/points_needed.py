@@ -7,7 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from runin.analysis.zone_targets import reached
+from runin.analysis.zone_targets import play_off_above, reached
 from runin.arrays import FloatArray, IntArray
 from runin.competition.rules import Zone
 from runin.competition.zones import last_good_place
@@ -46,6 +46,7 @@ class PointsLine:
     next_points: int  # The median points of the team in the place below.
     at_split: bool = False  # The edge is that of a group, so the split decides it.
     group: str = ""  # The drawn group that it is for.
+    is_automatic: bool = False  # The team just above the line has a play-off to come.
 
 
 def points_needed(
@@ -167,7 +168,8 @@ def _line(forecast: Forecast, zone: Zone, group: str, members: list[int]) -> Poi
             for each in (place - 1, place)
         )
     low, middle, high = _deciles(inside)
-    return PointsLine(zone, place, middle, low, high, _deciles(outside)[1], at_split, group)
+    below, is_automatic = _deciles(outside)[1], bool(play_off_above(forecast.zones, zone))
+    return PointsLine(zone, place, middle, low, high, below, at_split, group, is_automatic)
 
 
 def _deciles(points: Counts) -> list[int]:

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from runin.analysis.chance import Chance, proved_or_sampled
-from runin.arrays import FloatArray
+from runin.arrays import FloatArray, IntArray
 from runin.competition.rules import Zone
 from runin.competition.season import Season
-from runin.competition.zones import last_good_place
+from runin.competition.zones import last_good_place, zone_if_cancelled
 from runin.errors import InputError
 from runin.grammar import round_phrase
 from runin.simulation.forecast import Forecast
@@ -43,7 +43,11 @@ def reached(batch: SimulatedSeasons, zone: Zone) -> NDArray[np.bool_]:
     """Return whether each team ends in the zone or beyond it, as (teams, seasons)."""
     inside = batch.in_zone(zone)
     if _beyond(zone, batch.season):
-        inside |= (batch.places_for(zone) < last_good_place(zone)) == zone.wanted
+        line: int | IntArray = last_good_place(zone)
+        cancelled = zone_if_cancelled(batch.rules, zone)
+        if cancelled and (played := batch.knockouts.get(cancelled[0].name)):
+            line = np.where(played.is_played, line, last_good_place(cancelled[1]))
+        inside |= (batch.places_for(zone) < line) == zone.wanted
     return inside
 
 
@@ -154,12 +158,26 @@ def zone_phrase(zone: Zone) -> str:
     return f"a place in {'' if name == 'Europe' else 'the '}{name}"
 
 
-def good_end_phrase(zone: Zone, season: Season) -> str:
+def good_end_phrase(zone: Zone, season: Season, is_automatic: bool = False) -> str:
     """Name what a team wants of this zone, such as "the title" or "safety from relegation"."""
     if zone.wanted:
         return aim_phrase(zone, season)
     phrase = aim_phrase(zone, season).removeprefix("a place in ")
-    return f"safety from {phrase}"
+    return f"safety from {'automatic ' * is_automatic}{phrase}"
+
+
+def play_off_above(zones: Sequence[Zone], zone: Zone) -> Zone | None:
+    """Return the zone just above relegation from which a team can still go down, if any."""
+    above = (z for z in zones if not z.wanted and z.places[1] == last_good_place(zone))
+    return next(above, None) if zone_phrase(zone) == "relegation" else None
+
+
+def may_still_go_down(proofs: "Proofs | None", forecast: Forecast, team: int, zone: Zone) -> bool:
+    """Return whether escaping this zone may leave the team in a play-off that is not simulated."""
+    above = play_off_above(forecast.zones, zone)
+    if above is None or any(zone.name in each.joins for each in forecast.setup.rules.knockouts):
+        return False
+    return not (proofs and proofs.secured(team, above))
 
 
 def _beyond(zone: Zone, season: Season) -> str:

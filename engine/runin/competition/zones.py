@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from runin.competition.rules import NO_PLACES, Rules, Zone
 from runin.competition.season import Season
+from runin.competition.stages import KnockoutStage
 
 TITLE, TOP_OF_TABLE, TOP_OF_GROUP = "Title", "Top of table", "Top of group"
 _GOLD, _BLUE, _RED = "#e69f00", "#0072b2", "#d55e00"
@@ -61,3 +62,21 @@ def with_neutral_zones(rules: Rules, season: Season) -> Rules:
 def last_good_place(zone: Zone) -> int:
     """Return the last place in a wanted zone, or the last above an unwanted one."""
     return zone.places[1] if zone.wanted else zone.places[0] - 1
+
+
+def zone_if_cancelled(rules: Rules, zone: Zone) -> tuple[KnockoutStage, Zone] | None:
+    """Return any play-off whose points gap bears on the zone, and the zone when it is not played.
+
+    The zone of the play-off's own places is then empty. One with the same places as its prize,
+    such as automatic promotion, takes in the team that wins without playing.
+    """
+    for stage in rules.knockouts:
+        if not (stage.gap and any(stage.joins)) or zone.name in stage.joins or zone.table:
+            continue
+        (first, last), upper = zone.places, min(stage.gap.places)
+        if stage.entry_places == {*range(first, last + 1)}:
+            return stage, replace(zone, places=(upper + 1, upper))
+        prize = (stage.winner_joins, zone.places)
+        if last + 1 == upper and any((each.name, each.places) == prize for each in rules.zones):
+            return stage, replace(zone, places=(first, upper))
+    return None

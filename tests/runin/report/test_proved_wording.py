@@ -1,16 +1,25 @@
 """What is proved is worded as certain wherever it appears."""
 
+from msgspec.structs import replace
+
 from runin.analysis.clinching.proofs import proofs_of
+from runin.analysis.points_needed import points_lines
 from runin.analysis.team_outlook import team_outlook
 from runin.competition.cutoff import LATEST
 from runin.competition.match import Fixture
+from runin.competition.rules import Rules, Zone
 from runin.project.edits.what_ifs import with_pin
 from runin.project.project import Project
 from runin.report.charts.team_charts import final_points_chart
 from runin.report.tables.forecast_tables import points_table
 from runin.report.tables.question_tables import important_games_table
 from runin.report.text.headline import headline
-from runin.report.text.sentences import big_games_sentence
+from runin.report.text.sentences import (
+    big_games_sentence,
+    line_sentence,
+    needed_sentence,
+    outlook_sentence,
+)
 from runin.simulation.run import simulate
 from tests.runin.analysis.leagues import results
 
@@ -42,3 +51,28 @@ def test_a_result_that_settles_a_race_is_certain():
     )
     assert "%" in (caption := important_games_table(forecast, proofs).caption)
     assert not {"<", ">"} & set(caption)
+
+
+def test_a_team_in_a_relegation_play_off_is_not_called_safe():
+    zones = (
+        Zone("Relegation play-off", (2, 2), wanted=False),
+        Zone("Relegation", (3, 3), "#d55e00", False),
+    )
+    forecast, proofs = answered(replace(league(), rules=Rules(zones=zones)))
+    relegation = forecast.zones[1]
+    outlook = team_outlook(forecast, proofs, 1, relegation)
+    assert outlook_sentence(outlook) == "B are safe from automatic relegation."
+    assert needed_sentence(outlook) == "B need no more points for safety from automatic relegation."
+    line = line_sentence(points_lines(forecast, relegation)[0], forecast.season)
+    assert line.startswith("Safety from automatic relegation is likely to take")
+    won = answered(with_pin(replace(league(), rules=Rules(zones=zones)), Fixture("B", "A"), "home"))
+    assert outlook_sentence(team_outlook(*won, 1, relegation)) == "B are safe from relegation."
+
+
+def test_a_team_with_no_match_left_needs_no_points():
+    season = results("A B 1-0", "A C 0-0", "B C")  # A have finished, and C may yet catch them.
+    rules = Rules().with_table(meetings=1)
+    forecast, proofs = answered(replace(league(), season=season, rules=rules))
+    outlook = team_outlook(forecast, proofs, 0, forecast.zones[0])
+    assert 0.5 < outlook.chance.value < 1
+    assert needed_sentence(outlook) == "A have no more points to play for."

@@ -20,7 +20,7 @@ from runin.arrays import IntArray
 from runin.competition.match import OUTCOMES, Fixture, Match, Outcome
 from runin.competition.rules import Rules, Zone
 from runin.competition.slots import Drawn, Place
-from runin.competition.zones import last_good_place
+from runin.competition.zones import last_good_place, zone_if_cancelled
 from runin.progress import Progress, no_progress
 from runin.simulation.forecast import Forecast
 from runin.standings.table import league_table
@@ -98,8 +98,11 @@ def permutations(
 
 def lines_of(rules: Rules, zones: Sequence[Zone]) -> list[Line]:
     """List the places that teams must reach, once each, with the zone that says most of each."""
+    joined = {name for stage in rules.knockouts for name in stage.joins}
     lines = [
-        Line(last_good_place(zone), zone, not any(zone.name in k.joins for k in rules.knockouts))
+        Line(
+            last_good_place(zone), zone, not (zone.name in joined or zone_if_cancelled(rules, zone))
+        )
         for zone in zones
         if zone.round is None and not zone.table
     ]

@@ -4,7 +4,7 @@ Every claim is sound. Where a tie, a format or a search limit leaves a case open
 """
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -22,7 +22,7 @@ from runin.competition.scenario import BASELINE, Scenario
 from runin.competition.season import Season, TieState
 from runin.competition.slots import LoserOf, WinnerOf
 from runin.competition.stages import KnockoutStage, TableStage
-from runin.competition.zones import last_good_place
+from runin.competition.zones import last_good_place, zone_if_cancelled
 from runin.progress import Progress, no_progress
 from runin.simulation.forecast import Forecast
 from runin.standings.table import league_table
@@ -53,12 +53,15 @@ class Proofs:
         """Return True if the team must end in the zone, False if it cannot, and otherwise None."""
         if zone.round is not None or zone.table:
             return self._certain_elsewhere(team, zone)
+        return _agreed(self._certain_by_place(team, each) for each in self._versions(zone))
+
+    def _certain_by_place(self, team: int, zone: Zone) -> bool | None:
         first, last = zone.places
         best, worst = self._range(team, zone.skips_ineligible)
         joins = [self._joins(team, zone, play_off) for play_off in self.rules.knockouts]
         if first <= best <= worst <= last or True in joins:
             return True
-        return False if (worst < first or best > last) and None not in joins else None
+        return False if max(best, first) > min(worst, last) and None not in joins else None
 
     def secured(self, team: int, zone: Zone) -> bool | None:
         """Return whether the team's aim (see `Prospect`) is surely met or missed; None if open."""
@@ -68,6 +71,9 @@ class Proofs:
             return self.aggregates[zone.table].secured(team, structs.replace(zone, table=""))
         if zone.table:
             return None
+        return _agreed(self._secured_by_place(team, each) for each in self._versions(zone))
+
+    def _secured_by_place(self, team: int, zone: Zone) -> bool | None:
         best, worst = self._range(team, zone.skips_ineligible)
         line = last_good_place(zone)
         joins = [self._joins(team, zone, play_off) for play_off in self.rules.knockouts]
@@ -76,6 +82,34 @@ class Proofs:
         if worst <= line and (zone.wanted or None not in joins):
             return True
         return False if best > line and not (zone.wanted and None in joins) else None
+
+    def _versions(self, zone: Zone) -> list[Zone]:
+        """List the places that the zone may turn out to have, as a gap can cancel a play-off."""
+        cancelled = zone_if_cancelled(self.rules, zone)
+        if cancelled is None or not self._has_places_for(cancelled[0]):
+            return [zone]
+        is_played = self._is_played(cancelled[0])
+        return [zone] * (is_played is not False) + [cancelled[1]] * (is_played is not True)
+
+    def _has_places_for(self, play_off: KnockoutStage) -> bool:
+        skipped = play_off.skips_ineligible * len(self._barred())
+        return max(play_off.entry_places) <= len(self.best) - skipped
+
+    def _is_played(self, play_off: KnockoutStage) -> bool | None:
+        """Return whether the points gap surely lets a play-off take place, or surely does not."""
+        gap, table, rules = play_off.gap, self.bounds.final, self.rules
+        if gap is None or self.season.ties_of(play_off.name):
+            return True
+        is_by_points = rules.rank_by == "points" and not (rules.split or self.season.groups)
+        if table and is_by_points and not self._barred():
+            # A place's total lies between that place's among the least totals and the greatest.
+            least, most = sorted(table.least), sorted(table.most)
+            upper, lower = sorted(gap.places)
+            if most[-upper] - least[-lower] <= gap.at_most:
+                return True
+            if least[-upper] - most[-lower] > gap.at_most:
+                return False
+        return False if self._walkover(play_off) else None
 
     def plays_in(self, team: int, stage: KnockoutStage, round_name: str) -> bool | None:
         """Return whether the team surely plays in this round or surely does not; None if open."""
@@ -209,7 +243,7 @@ class Proofs:
     def _joins(self, team: int, zone: Zone, play_off: KnockoutStage) -> bool | None:
         """Return whether the play-off surely puts the team in the zone or not; None if open."""
         ends, skips, places = play_off.joins, play_off.skips_ineligible, play_off.entry_places
-        if zone.name not in ends or max(places) > len(self.best) - skips * len(self._barred()):
+        if zone.name not in ends or not self._has_places_for(play_off):
             return False
         if self.season.ties_of(play_off.name):
             finalists: list[WinnerOf | LoserOf] = [
@@ -234,6 +268,11 @@ class Proofs:
             return None
         upper, lower = (ranges.index((place, place)) for place in sorted(gap.places))
         return (upper, lower) if table.least[upper] - table.most[lower] > gap.at_most else None
+
+
+def _agreed(verdicts: Iterable[bool | None]) -> bool | None:
+    first, *others = verdicts
+    return first if all(each == first for each in others) else None
 
 
 def proofs_of(forecast: Forecast, progress: Progress = no_progress) -> Proofs:

@@ -19,6 +19,7 @@ from runin.competition.match import OTHER_SIDE, Match, Outcome, Side, Winner, ou
 from runin.competition.rules import Rules, Zone
 from runin.competition.stages import KnockoutStage
 from runin.competition.team_names import Names
+from runin.competition.zones import zone_if_cancelled
 from runin.grammar import counted, day_and_month, ordinal, round_phrase
 from runin.simulation.simulated_seasons import SimulatedSeasons
 from runin.standings.records import CONCEDED, LOST, PLAYED, SCORED, WON, Weights
@@ -220,7 +221,8 @@ def is_met_by_somebody(predicate: Predicate, proofs: "Proofs") -> bool:
             places = range(1, proofs.season.place_count + 1)
             return any(_COMPARE[relation](place, number) for place in places)
         case InZone(zone):
-            return zone.places[0] == 1 or (zone.places[0] > 1 and not proofs.rules.ineligible)
+            may_be_empty = proofs.rules.ineligible or zone_if_cancelled(proofs.rules, zone)
+            return zone.places[0] == 1 or (zone.places[0] > 1 and not may_be_empty)
         case Reaches(stage):
             return stage.decides_title and not stage.gap
     return False

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
 from runin.analysis.favourites import crowd_around
+from runin.analysis.zone_targets import may_still_go_down
 from runin.competition.rules import Zone
 from runin.grammar import MOST_LISTED, listed, possessive, with_article
 from runin.report.cards.subject import Subject
@@ -73,6 +74,9 @@ def team_headline(subject: Subject, team: str, zone: Zone) -> str:
     if chance == CERTAIN:
         return settled_headline(subject, zone, [team])
     if chance == IMPOSSIBLE:
+        forecast = subject.forecast
+        if may_still_go_down(subject.context.proofs, forecast, forecast.teams.index(team), zone):
+            return f"{name} are safe from automatic {aim}"
         return f"{name} {'miss out on' if zone.wanted else 'are safe from'} {aim}"
     what = "chance of" if zone.wanted else "risk of"
     return f"{name} have {with_article(format_chance(chance, 0))} {what} {goal(subject, zone)}"

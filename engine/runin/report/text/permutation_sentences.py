@@ -8,7 +8,7 @@ from typing import NamedTuple
 from runin.analysis.clinching.permutations import PLAY_OFF, Permutations
 from runin.analysis.clinching.tie_margins import Margin
 from runin.analysis.clinching.ways import TieBreak, Way
-from runin.analysis.zone_targets import aim_phrase
+from runin.analysis.zone_targets import aim_phrase, play_off_above
 from runin.competition.match import OUTCOMES, Fixture, Outcome
 from runin.competition.rules import Rules
 from runin.grammar import counted, joined
@@ -70,7 +70,7 @@ def aim_verbs(forecast: Forecast, found: Permutations) -> tuple[str, str]:
         bottom = f"in the bottom {size - place}" if size - place > 1 else "last"
         return f"avoid finishing {bottom}", f"finish {bottom}"
     if aim == "relegation":
-        above = any(not each.wanted and each.places[1] == place for each in forecast.zones)
+        above = play_off_above(forecast.zones, zone)
         return "avoid automatic relegation" if above else "stay up", "go down"
     if not zone.wanted:
         return f"avoid {aim}", f"cannot avoid {aim}"

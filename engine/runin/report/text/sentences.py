@@ -7,7 +7,7 @@ from runin.analysis.importance import MatchImportance
 from runin.analysis.points_needed import PointsLine
 from runin.analysis.rivals import chance_above, comparison_of
 from runin.analysis.team_outlook import TeamOutlook
-from runin.analysis.zone_targets import aim_phrase, good_end_phrase, zone_phrase
+from runin.analysis.zone_targets import aim_phrase, good_end_phrase, may_still_go_down, zone_phrase
 from runin.competition.season import Season
 from runin.grammar import listed, ordinal, possessive
 from runin.report.club_looks import prose_names
@@ -28,7 +28,7 @@ def outlook_sentence(outlook: TeamOutlook) -> str:
     if outlook.prospect == "secured" and zone.round is not None and aim == "the title":
         return f"{name} have won the title."
     if outlook.prospect == "secured":
-        danger = aim.removeprefix("a place in ")
+        danger = "automatic " * _may_go_down(outlook) + aim.removeprefix("a place in ")
         return f"{name} have clinched {aim}." if zone.wanted else f"{name} are safe from {danger}."
     if outlook.prospect == "lost":
         verdict = "are out of the race for" if zone.wanted else "can no longer avoid"
@@ -41,6 +41,15 @@ def outlook_sentence(outlook: TeamOutlook) -> str:
     if outlook.prospect == "own_hands":
         return f"{chance}, and {'it' if zone.wanted else 'escape'} is in their own hands."
     return f"{chance}."
+
+
+def aim_of(outlook: TeamOutlook) -> str:
+    """Name what the team wants of the outlook's zone."""
+    return good_end_phrase(outlook.zone, outlook.forecast.season, _may_go_down(outlook))
+
+
+def _may_go_down(outlook: TeamOutlook) -> bool:
+    return may_still_go_down(outlook.proofs, outlook.forecast, outlook.team, outlook.zone)
 
 
 def place_sentence(forecast: Forecast, proofs: Proofs | None, team: int) -> str:
@@ -74,17 +83,18 @@ def points_sentence(forecast: Forecast, team: int) -> str:
 def needed_sentence(outlook: TeamOutlook) -> str:
     season, rules = outlook.forecast.season, outlook.forecast.setup.rules
     name = prose_names(season.teams)[outlook.name]
-    aim = good_end_phrase(outlook.zone, season)
-    left = season.without_knockouts.remaining
-    if not rules.has_table or (season.ties and not left):
-        return f"{name} have no {'more ' * rules.has_table}points to play for."
+    aim, points = aim_of(outlook), outlook.points
+    has_match = any(outlook.name in match.pair for match in season.without_knockouts.remaining)
+    is_split_ahead = bool(rules.split) and not season.has_split
+    if not has_match and (points.at_split or not is_split_ahead):
+        when = " before the split" * is_split_ahead
+        return f"{name} have no {'more ' * rules.has_table}points to play for{when}."
     if outlook.prospect in ("secured", "lost"):
         return (
             f"{name} need no more points for {aim}."
             if outlook.prospect == "secured"
             else f"No total that {name} can reach is enough for {aim}."
         )
-    points = outlook.points
     chances = dict(zip(points.totals.tolist(), points.chances.tolist(), strict=True))
     # Where one total passes two levels, only the higher is mentioned.
     worth = {
@@ -100,8 +110,6 @@ def needed_sentence(outlook: TeamOutlook) -> str:
         return f"For {aim}, {name} need {listed(needs)}."
     if not len(outlook.points.totals):
         return "Too few seasons were simulated to say how many points are needed."
-    if len(outlook.points.totals) == 1 and not any(outlook.name in m.pair for m in left):
-        return f"{name} have no more points to play for{' before the split' * points.at_split}."
     if outlook.points.chances[0] >= 0.5:
         return f"Any total that {name} are likely to get will probably be enough for {aim}."
     return f"No total that {name} are likely to get gives an even chance of {aim}."
@@ -154,7 +162,8 @@ def cheer_text(game: MatchImportance) -> str:
 
 
 def line_sentence(line: PointsLine, season: Season) -> str:
-    aim = zone_phrase(line.zone) if line.zone.wanted else good_end_phrase(line.zone, season)
+    zone = line.zone
+    aim = zone_phrase(zone) if zone.wanted else good_end_phrase(zone, season, line.is_automatic)
     spread = f" (80% of seasons: {line.low} to {line.high})" if line.low < line.high else ""
     points = points_text(line.points) + " at the split" * line.at_split
     points += f" in {line.group}" * bool(line.group)
