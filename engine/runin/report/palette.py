@@ -1,7 +1,9 @@
 """The colour roles, shared by the window and every exported file."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
+from runin.competition.stages import KnockoutStage
 from runin.report.colours import contrast
 
 # Light, then dark. Hues that carry meaning follow Okabe and Ito's set for colour-blind readers.
@@ -22,6 +24,17 @@ ROLES = {
     "bad": ("#b84600", "#ff9256"),
     "whatif": ("#8a3f9e", "#d6a0e6"),
 }
+GOLD, BLUE, SKY = "#e69f00", "#0072b2", "#56b4e9"  # Winning, going through, and perhaps doing so.
+
+
+def with_places_through(colours: Sequence[str], stage: KnockoutStage, groups: int) -> list[str]:
+    """Colour a group's places that lead to the knockout, palely if only their best holders do."""
+    entrants = len(stage.ties_from(0)) + 1
+    through = {place: BLUE if place * groups <= entrants else SKY for place in stage.entry_places}
+    return [
+        through.get(place, colour) if colour == "muted" else colour
+        for place, colour in enumerate(colours, 1)
+    ]
 
 
 def heat(chance: float) -> float:

@@ -3,6 +3,7 @@
 import datetime as dt
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from math import comb
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
@@ -80,6 +81,8 @@ def match_count(season: Season, rules: Rules) -> int:
     """Count the matches that are sure to be played. A league's play-offs count once listed."""
     title = rules.title_knockout
     count = sum(not (match.knockout and match.generated) for match in season.matches)
+    if rules.split and not season.has_split:
+        count += sum(comb(group.size, 2) * group.meetings for group in rules.split.groups)
     listed = {match.fixture for match in season.matches if not match.generated}
     states = season.ties_of(title.name) if title else {}
     for tie in title.ties if title else ():

@@ -9,7 +9,7 @@ from runin.errors import InputError
 from runin.grammar import counted
 from runin.project.edits.editable_matches import known_season
 from runin.project.missing_evidence import most_helpful
-from runin.report.provenance import notes_on_awards, notes_on_deductions
+from runin.report.provenance import notes_on_awards, notes_on_deductions, notes_on_rules
 from runin_app import theme
 from runin_app.state.document import Document
 from runin_app.state.menu_advice import advised_notes
@@ -31,7 +31,7 @@ def notes_on(document: Document) -> list[str]:
         known = known_season(project)
         notes += (*notes_on_awards(known), *notes_on_deductions(known))
     notes += project.origin.report.notes
-    notes += [f"Unconfirmed in these rules: {doubt}" for doubt in project.rules.unconfirmed]
+    notes += notes_on_rules(project.rules)
     return advised_notes(project, dict.fromkeys(notes))
 
 

@@ -43,7 +43,7 @@ class ScenarioBar(QWidget):
             self.choice.addItems(names)
         self.choice.setVisible(bool(project.scenarios))
         # The list often reads "What-if", which the button beside it should not echo.
-        self.more.setText("More  " if project.scenarios else "What if…  ")
+        self.more.setText("Options  " if project.scenarios else "What if…  ")
         self.choice.setCurrentIndex(0 if project.active is None else project.active + 1)
         self.summary.setText("" if project.active is None else scenario_words(project.scenario))
 

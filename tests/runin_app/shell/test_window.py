@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from runin.competition.cutoff import LATEST, Cutoff, cutoff_at_share, rewind
 from runin.model.model_settings import ModelSettings, xi_for_half_life
 from runin.progress import Cancelled
+from runin.project.creation.new_league import new_league
 from runin.project.edits.awards import with_award
 from runin.project.from_sources import open_sources
 from runin.report import palette
@@ -24,6 +25,7 @@ from runin_app import theme
 from runin_app.shell.cutoff_control import slider_stops
 from runin_app.shell.tab_stack import TITLES
 from runin_app.widgets.task import run_task
+from tests.runin.project.small import SPLIT, TEAMS
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -40,6 +42,14 @@ def test_dragging_the_slider_rewinds_as_one_undo_step(window, qtbot, settle):
     window.run_command("edit.undo")
     assert len(settle(document).season.results) == 190
     assert slider.value() == slider.maximum() and not document.is_dirty
+
+
+def test_the_matches_after_a_split_count_before_it(window, settle):
+    project = replace(new_league("Vale", TEAMS), rules=SPLIT, runs=500)
+    window.document.open(project)
+    settle(window.document)
+    # Six teams meet twice, and then two groups of three do.
+    assert f"0 of {30 + 6 + 6} played" in window.header.cut_off.summary.text()
 
 
 def test_the_slider_answers_the_keyboard(window, qtbot, settle):

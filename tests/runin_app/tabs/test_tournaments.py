@@ -21,6 +21,7 @@ from runin.project.edits.team_edits import with_team_withdrawn
 from runin.project.edits.what_ifs import with_advance, with_pin
 from runin.project.project import Project
 from runin.report.knockout_rows import BracketSide, BracketTie, Contender
+from runin.report.palette import BLUE, SKY
 from runin_app import theme
 from runin_app.dialogs.league.teams_dialog import TeamsDialog
 from runin_app.dialogs.what_ifs.comparison_dialog import ComparisonDialog, compare
@@ -125,6 +126,14 @@ def test_each_group_shows_its_own_teams_and_chances(show):
     for row in view.tables.rows:
         assert [float(each) for each in row.places] == list(forecast.position_chances[row.index])
         assert float(row.zones[0]) == pytest.approx(through[row.index])
+
+
+def test_a_teams_chart_colours_the_places_that_go_through_as_its_group_does(window, show, qtbot):
+    colours = show(tournament(6), 12).tables.blocks[0].sheet.place_colours
+    view = window.show_view("Team")
+    qtbot.waitUntil(lambda: view.page is not None)
+    assert view.charts[0].chart.layers[0].colours == colours
+    assert colours[1:] == [BLUE, SKY, "muted"]  # Four of the six thirds go through.
 
 
 def test_an_aggregate_table_has_a_page(show):

@@ -4,10 +4,11 @@ import numpy as np
 
 from runin.analysis.chance import chance_of_any
 from runin.analysis.clinching.proofs import Proofs
+from runin.analysis.round_chances import main_knockout
 from runin.analysis.team_outlook import TeamOutlook
-from runin.analysis.zone_targets import good_end_phrase
 from runin.grammar import ordinal
 from runin.report.content import Axis, Bars, Chart, Layer, Line, Marker, Points
+from runin.report.palette import with_places_through
 from runin.report.projection import place_chances, total_chances
 from runin.report.tables.forecast_tables import place_colour
 from runin.report.tables.question_tables import about, chances_by_total, totals_title
@@ -23,10 +24,13 @@ _FURTHEST_MARK = 8  # Points beyond the simulated totals.
 def position_chart(forecast: Forecast, proofs: Proofs | None, team: int) -> Chart:
     size = forecast.season.places_for(forecast.teams[team])
     chances, places = place_chances(forecast, proofs, team)[:size], range(1, size + 1)
+    colours = [place_colour(forecast.zones, place) for place in places]
+    if (stage := main_knockout(forecast)) and stage.decides_title and forecast.season.groups:
+        colours = with_places_through(colours, stage, len(forecast.season.groups))
     bars = Bars(
         places,
         [chance.value for chance in chances],
-        [place_colour(forecast.zones, place) for place in places],
+        colours,
         tips=[f"{ordinal(n)}: {format_chance(chance)}" for n, chance in enumerate(chances, 1)],
     )
     step = 1 if len(places) <= 10 else 2 if len(places) <= 12 else 5 if len(places) <= 40 else 10
@@ -69,7 +73,7 @@ def points_needed_chart(outlook: TeamOutlook) -> Chart:
     first = max(hopeful - 3, 0) if hopeful < len(chances) - 3 else 0
     totals, seasons = points.totals[first:].tolist(), points.seasons[first:].tolist()
     chances, colour = chances[first:], zone.colour if zone.wanted else "good"
-    aim = good_end_phrase(zone, outlook.forecast.season)
+    aim = sentences.aim_of(outlook)
     tips = [
         f"{total} points: {format_chance(chance)} chance of {aim}\nFrom {count:,} seasons"
         for total, chance, count in zip(totals, chances, seasons, strict=True)

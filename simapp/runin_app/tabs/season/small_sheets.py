@@ -11,10 +11,10 @@ from runin.competition.rules import NO_PLACES, Zone
 from runin.competition.stages import KnockoutStage, TableStage
 from runin.competition.zones import TITLE
 from runin.report.content import Cell, Column, Table
+from runin.report.palette import BLUE, GOLD, with_places_through
 from runin.report.tables.forecast_tables import TEAM
 from runin_app.tabs.season.season_rows import Field, Kind, Row, Sheet
 
-GOLD, BLUE, SKY = "#e69f00", "#0072b2", "#56b4e9"
 _GROUP_COLUMNS: tuple[Kind, ...] = ("now", "team", "played", "difference", "points", "mean")
 
 
@@ -34,15 +34,7 @@ def groups(whole: Sheet, stage: KnockoutStage | None) -> Sheet:
         own = [n for n, zone in enumerate(whole.zones) if not zone.table]
         return whole.with_zones(own, _GROUP_COLUMNS)
     sheet = whole.with_zones(first_round, _GROUP_COLUMNS)
-    entrants, group_count = _entrants(stage, 0), len({row.group for row in whole.rows})
-    # Where only the best holders of a place go through, it has the paler colour.
-    usual = {
-        place: BLUE if place * group_count <= entrants else SKY for place in stage.entry_places
-    }
-    colours = [
-        usual.get(place, colour) if colour == "muted" else colour
-        for place, colour in enumerate(whole.place_colours, 1)
-    ]
+    colours = with_places_through(whole.place_colours, stage, len({r.group for r in whole.rows}))
     through = structs.replace(sheet.zones[0], name="Through")
     return replace(sheet, zones=[through], place_colours=colours)
 

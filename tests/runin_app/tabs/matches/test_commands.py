@@ -25,7 +25,7 @@ def test_the_bar_says_which_scenario_is_shown_and_how(qtbot, view, bar, keys, se
     assert (bar.choice.isVisible(), bar.more.text().strip()) == (False, "What if…")
     keys("50", Key.Key_Return)
     held = settle(document)
-    assert bar.more.text().strip() == "More"
+    assert bar.more.text().strip() == "Options"
     assert (bar.choice.currentText(), bar.summary.text()) == ("What-if", "1 what-if")
     view.window().run_command("whatif.learn")
     assert bar.summary.text() == "1 what-if, changing the ratings too"

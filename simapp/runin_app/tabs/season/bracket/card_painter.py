@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPen
 
-from runin.report.palette import heat
+from runin.report.palette import BLUE, GOLD, heat
 from runin.report.text.numbers import format_chance
 from runin_app import theme
 from runin_app.tabs.season.bracket.card_layout import CAPTION, HEADING, Box, Layout
 from runin_app.tabs.season.bracket.tie_cards import Card, Entry, Side
-from runin_app.tabs.season.small_sheets import BLUE, GOLD
 from runin_app.widgets.heat_cells import tint
 from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, write, write_name
 
