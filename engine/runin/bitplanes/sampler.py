@@ -18,7 +18,7 @@ from runin.arrays import Float32Array, FloatArray
 from runin.bitplanes.arithmetic import Bits
 from runin.bitplanes.stratified_blocks import StratifiedBlocks
 from runin.competition.match import OUTCOMES, Outcome, Score
-from runin.model.score_matrix import goal_limit, outcome_masks, safe_rho, score_matrix
+from runin.model.score_matrix import goal_limit, outcome_masks, safe_rho
 
 # This is subtracted from each tail probability, so that rounding error cannot keep it above 0.
 _ROUNDING = 5e-7
@@ -61,17 +61,18 @@ def _choose(condition: Bits, if_so: Bits, otherwise: Bits) -> Bits:
     return chosen
 
 
-def sample_outcome(
-    rates: Float32Array, rho: float, outcome: Outcome, blocks: StratifiedBlocks
+def sample_matrix(
+    matrix: FloatArray,
+    blocks: StratifiedBlocks,
+    start: Score = (0, 0),
+    outcome: Outcome | None = None,
 ) -> Bits:
-    """Sample one match as `sample_scores` does, conditional on the given outcome."""
-    matrix = score_matrix(rates[0], rates[1], rho)
-    matrix *= outcome_masks(matrix.shape[-1])[OUTCOMES.index(outcome)]
-    return sample_matrix(matrix, blocks)
+    """Sample one match from its (samples, home, away) weights, adding the goals in `start`.
 
-
-def sample_matrix(matrix: FloatArray, blocks: StratifiedBlocks, start: Score = (0, 0)) -> Bits:
-    """Sample one match from its (samples, home, away) weights, adding the goals in `start`."""
+    Given an `outcome`, only the final scores that have it are sampled.
+    """
+    if outcome:
+        matrix = matrix * outcome_masks(matrix.shape[-1], start)[OUTCOMES.index(outcome)]
     home = _sample_weighted(matrix.sum(axis=-1).T, blocks.side(0))
     # Every season reaches 0 goals, and none passes the last row of the matrix.
     edges = np.pad(home, ((1, 1), (0, 0)), constant_values=((255, 0), (0, 0)))

@@ -12,7 +12,7 @@ import numpy as np
 
 from runin.arrays import FloatArray
 from runin.competition.match import FULL_TIME, HALF_TIME, MAX_GOALS, PERIOD_ENDS, InPlay
-from runin.model.score_matrix import correction_slopes, rho_limits, score_matrix
+from runin.model.score_matrix import correction_slopes, outcome_chances, rho_limits, score_matrix
 
 FIRST_HALF_SHARE = 0.44  # Of all goals.
 EXTRA_TIME_SHARE = 30 / 90
@@ -98,10 +98,7 @@ def further_goals_matrix(
 
 def live_outcome_chances(rates: FloatArray, rho: FloatArray | float, state: InPlay) -> FloatArray:
     """Return the chances of a home win, a draw and an away win, as (..., 3)."""
-    further = further_goals_matrix(rates, rho, state)
-    home, away = (goals + np.arange(further.shape[-1]) for goals in state.score)
-    masks = np.sign(np.subtract.outer(home, away))[..., None] == (1, 0, -1)
-    return np.tensordot(further, masks)
+    return outcome_chances(further_goals_matrix(rates, rho, state), state.score)
 
 
 def final_score_matrix(further: FloatArray, state: InPlay) -> FloatArray:

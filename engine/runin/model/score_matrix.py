@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from runin.arrays import FloatArray
-from runin.competition.match import MAX_GOALS
+from runin.competition.match import MAX_GOALS, Score
 
 Real = TypeVar("Real", np.float32, np.float64)
 
@@ -71,15 +71,15 @@ def score_log_chances(goals: FloatArray, rates: FloatArray, rho: FloatArray | fl
     return log_chances
 
 
-def outcome_masks(size: int) -> NDArray[np.bool_]:
-    """Mark the cells of a home win, a draw and an away win, as (3, size, size)."""
-    margin = np.subtract.outer(np.arange(size), np.arange(size))
+def outcome_masks(size: int, start: Score = (0, 0)) -> NDArray[np.bool_]:
+    """Mark the cells of a home win, a draw and an away win from `start`, as (3, size, size)."""
+    margin = np.subtract.outer(start[0] + np.arange(size), start[1] + np.arange(size))
     return np.stack([margin > 0, margin == 0, margin < 0])
 
 
-def outcome_chances(matrix: FloatArray) -> FloatArray:
+def outcome_chances(matrix: FloatArray, start: Score = (0, 0)) -> FloatArray:
     """Sum score matrices into the chances of a home win, a draw and an away win, as (..., 3)."""
-    return np.tensordot(matrix, outcome_masks(matrix.shape[-1]), axes=([-2, -1], [1, 2]))
+    return np.tensordot(matrix, outcome_masks(matrix.shape[-1], start), axes=([-2, -1], [1, 2]))
 
 
 def _poisson_chances(rate: FloatArray, size: int) -> FloatArray:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from runin.bitplanes.arithmetic import Bits
-from runin.bitplanes.sampler import bits_of, sample_matrix, sample_outcome, sample_scores
+from runin.bitplanes.sampler import bits_of, sample_matrix, sample_scores
 from runin.bitplanes.stratified_blocks import blocks_from, random_words
-from runin.competition.match import Fixture, InPlay, Match, Outcome
+from runin.competition.match import Fixture, Match, Outcome
 from runin.model.in_play import further_goals_matrix
-from runin.model.score_matrix import goal_limit
+from runin.model.score_matrix import goal_limit, score_matrix
 from runin.progress import Progress, part_of
 from runin.simulation.plan import Plan
 from runin.simulation.random_streams import RandomStreams
@@ -37,7 +37,7 @@ def play_fixtures(
             continue
         if match.played:
             batch_matches[fixture] = played_match(match, index)
-        elif pin := plan.outcome_pins.get(fixture) or match.under_way:
+        elif (pin := plan.outcome_pins.get(fixture)) or match.under_way:
             sampled[fixture] = _sample_given(match, pin, rating_samples, streams)
         else:
             free.append(match)
@@ -54,17 +54,19 @@ def play_fixtures(
 
 
 def _sample_given(
-    match: Match, known: Outcome | InPlay, rating_samples: RatingSamples, streams: RandomStreams
+    match: Match, outcome: Outcome | None, rating_samples: RatingSamples, streams: RandomStreams
 ) -> Bits:
-    """Sample a match whose outcome or state of play is known, with its usual random numbers."""
+    """Sample a match given its outcome, its state of play or both, with its usual random numbers."""
     words = random_words([streams.source(*match.fixture)], rating_samples.count)[:, 0]
     blocks = blocks_from(words, rating_samples.block_length)
     rates, rho = rating_samples.fixture_rates([match])[:, 0], rating_samples.fit.rho
-    if isinstance(known, InPlay):
-        matrix = further_goals_matrix(rates.T.astype(float), rho, known)
-        reached = sample_matrix(matrix, blocks, known.score)
-    else:
-        reached = sample_outcome(rates, rho, known, blocks)
+    live = match.under_way
+    matrix = (
+        further_goals_matrix(rates.T.astype(float), rho, live)
+        if live
+        else score_matrix(rates[0], rates[1], rho)
+    )
+    reached = sample_matrix(matrix, blocks, live.score if live else (0, 0), outcome)
     return np.stack(bits_of(reached), axis=1)
 
 

@@ -13,6 +13,7 @@ from runin.arrays import FloatArray, IntArray
 from runin.competition.match import Fixture, Match, Outcome
 from runin.competition.rules import Rules, Zone
 from runin.competition.season import Season
+from runin.competition.zones import zone_if_cancelled
 from runin.progress import Progress, no_progress
 from runin.simulation.knockout_stage import PlayedKnockout
 from runin.simulation.random_streams import RandomStreams
@@ -86,19 +87,27 @@ class SimulatedSeasons:
     def goes_by_place(self, zone: Zone) -> bool:
         """Return whether a team's place in the main table alone decides if it is in the zone."""
         joined = any(zone.name in each.stage.joins for each in self.knockouts.values())
-        return zone.round is None and not joined and self.places_for(zone) is self.places
+        is_plain = zone.round is None and not joined and not zone_if_cancelled(self.rules, zone)
+        return is_plain and self.places_for(zone) is self.places
 
     def in_zone(self, zone: Zone) -> NDArray[np.bool_]:
         """Mark who ends in the zone, by place or by a knockout, as (teams, seasons)."""
         if zone.round is not None:
             played = next(each for each in self.knockouts.values() if each.stage.decides_title)
             return played.furthest_round >= zone.round
-        first, last = zone.places
-        inside: NDArray[np.bool_] = self.places_for(zone) - np.uint8(first - 1) <= last - first
+        inside = self._in_places(zone)
+        stage, instead = zone_if_cancelled(self.rules, zone) or (None, zone)
+        if stage and stage.name in self.knockouts:
+            inside ^= (inside ^ self._in_places(instead)) & ~self.knockouts[stage.name].is_played
         for played in self.knockouts.values():
             for joins, team in zip(played.stage.joins, played.finalists, strict=True):
                 if joins == zone.name:
                     inside.ravel()[cells_of(team)] = True
+        return inside
+
+    def _in_places(self, zone: Zone) -> NDArray[np.bool_]:
+        first, last = zone.places
+        inside: NDArray[np.bool_] = self.places_for(zone) - np.uint8(first - 1) < last + 1 - first
         return inside
 
     def table(self, number: int) -> tuple[Standing, ...]:

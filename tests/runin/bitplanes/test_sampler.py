@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from scipy.stats import poisson
 
 from runin.bitplanes.arithmetic import unpack
-from runin.bitplanes.sampler import bits_of, sample_outcome, sample_scores
+from runin.bitplanes.sampler import bits_of, sample_matrix, sample_scores
 from runin.bitplanes.stratified_blocks import blocks_from, random_words
+from runin.model.score_matrix import score_matrix
 from runin.simulation.goal_sampler import sample_goals
 from runin.simulation.random_streams import RandomStreams
 from tests.runin.simulation.published_example import paper_matrix
@@ -13,14 +15,14 @@ MARGIN = np.subtract.outer(range(60), range(60))
 CELLS = {"home": MARGIN > 0, "draw": MARGIN == 0, "away": MARGIN < 0}
 
 
-def goals_in(home, away, rho, outcome=None, length=128, name="test", seasons=SEASONS):
+def goals_in(home, away, rho, outcome=None, length=128, name="test", seasons=SEASONS, start=(0, 0)):
     draws = seasons // length
     rates = np.repeat(np.float32([[home], [away]]), draws, axis=1)
     if length == 1:
         return sample_goals(rates, rho, RandomStreams(5, 0).numbers_at(np.arange(seasons), name))
     blocks = blocks_from(random_words([RandomStreams(5, 0).source(name)], draws)[:, 0], length)
     if outcome:
-        reached = sample_outcome(rates, rho, outcome, blocks)
+        reached = sample_matrix(score_matrix(*rates, rho), blocks, start, outcome)
     else:
         reached = sample_scores(rates, rho, blocks)
     wins, *digits = bits_of(reached)
@@ -105,3 +107,12 @@ def test_numbers_at_chosen_places_are_those_of_splitmix64():
         expected.append(z ^ z >> 31)
         state = state + 0x9E3779B97F4A7C15 & mask
     assert streams.numbers_at(np.arange(49, 0, -7), "lots").tolist() == expected[49:0:-7]
+
+
+@pytest.mark.parametrize("outcome", CELLS)
+def test_an_outcome_is_of_the_final_score_when_goals_are_added_to_a_live_one(outcome):
+    further = poisson.pmf(np.arange(60) - np.array([[2], [1]]), [[0.6], [0.9]])
+    expected = np.outer(*further) * CELLS[outcome]
+    counts = sampled(0.6, 0.9, 0, outcome, start=(2, 1))
+    assert counts / SEASONS == pytest.approx(expected / expected.sum(), abs=0.002)
+    assert not counts[expected == 0].any()
