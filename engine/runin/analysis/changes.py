@@ -233,12 +233,18 @@ def _seasons(
         )
         source = structs.replace(source, matches=tuple(undated))
 
+    # A fixture that no list had keeps its guessed venue until its result comes.
+    paired = pair_matches(then.matches, now.matches)
+    guessed = {paired.get(m.fixture) for m in then.remaining if m.generated and not m.knockout}
+
     def season_after(count: int) -> Season:
+        unlisted = guessed.intersection(match.fixture for match in results[count:])
         matches = (
             with_match_result(match, behind[match.fixture]) if match.fixture in behind else match
             for match in source.matches
+            if match.fixture not in unlisted
         )
-        whole = structs.replace(source, matches=tuple(matches)) if behind else source
+        whole = structs.replace(source, matches=tuple(matches)) if behind or unlisted else source
         missing = sum(result.score is None for result in behind.values())
         return season_at(whole, rules, Cutoff(played=count - missing))
 

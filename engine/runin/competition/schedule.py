@@ -120,7 +120,7 @@ def _opening_table(season: Season, rules: Rules) -> Schedule:
             f"{len(season.teams)}. Choose other rules."
         )
     league, surplus = _league_matches(season, rules, meetings)
-    missing = missing_fixtures(season.teams, league, meetings)
+    missing = missing_fixtures(season.teams, league, meetings, alternate=True)
     notes = (
         [f"{added_text(missing)} so that each pair meets {times_text(meetings)}."]
         if missing
@@ -208,9 +208,15 @@ def meetings_of(season: Season, rules: Rules) -> int | None:
     return None if is_whole_as_listed(season, meetings) else meetings
 
 
-def missing_fixtures(teams: Sequence[str], listed: Iterable[Match], meetings: int) -> list[Match]:
-    """Return the fixtures that bring each pair up to `meetings`, sharing home advantage evenly."""
+def missing_fixtures(
+    teams: Sequence[str], listed: Sequence[Match], meetings: int, alternate: bool = False
+) -> list[Match]:
+    """Return the fixtures that bring each pair up to `meetings`, sharing home advantage evenly.
+
+    With `alternate`, an odd meeting is played where the pair first met, as in a repeated cycle.
+    """
     hosted = Counter((match.home, match.away) for match in listed)
+    first_host = {m.pair: m.home for m in reversed(listed)} if alternate and meetings % 2 else {}
     home_surplus: Counter[str] = Counter()
     for (home, away), count in hosted.items():
         home_surplus[home] += count
@@ -218,8 +224,9 @@ def missing_fixtures(teams: Sequence[str], listed: Iterable[Match], meetings: in
     missing = []
     for one, other in combinations(teams, 2):
         for _ in range(meetings - hosted[one, other] - hosted[other, one]):
-            owed = (hosted[one, other], home_surplus[one])
-            owed_other = (hosted[other, one], home_surplus[other])
+            first = first_host.get((one, other))
+            owed = (hosted[one, other], first != one, home_surplus[one])
+            owed_other = (hosted[other, one], first != other, home_surplus[other])
             home, away = (one, other) if owed <= owed_other else (other, one)
             hosted[home, away] += 1
             home_surplus[home] += 1

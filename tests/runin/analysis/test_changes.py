@@ -6,8 +6,10 @@ from msgspec.structs import replace
 import runin
 from runin.analysis.changes import Earlier, changes_since
 from runin.competition.cutoff import Cutoff
+from runin.competition.rules import Rules
 from runin.competition.scenario import Edit, Scenario
-from runin.competition.season import Deduction
+from runin.competition.schedule import round_robin
+from runin.competition.season import Deduction, season_of
 from runin.progress import no_progress
 from runin.project.comparison import with_last_seen
 from runin.project.edits.results import with_result
@@ -16,7 +18,7 @@ from runin.project.storage.project_file import load_project, save_project
 from runin.project.updating.reload import reloaded
 from runin.readers.read_options import Reading
 from runin.report.text.change_sentences import changes_summary, rounded_parts
-from tests.runin.project.small import day, league, season, tournament
+from tests.runin.project.small import TEAMS, day, league, season, tournament
 
 
 def changes_of(project, since=None):
@@ -135,3 +137,13 @@ def test_a_draw_is_not_credited_to_the_match_before_it(data):
     source = data / "competitions/uefa/cl-2024-25.txt"
     frame = runin.forecast(source, as_of="2025-02-21", since="2025-02-19", runs=5000).changes
     assert frame["draw"].abs().max() > 0.05
+
+
+def test_a_guessed_venue_is_no_fixture_change():
+    matches = [replace(m, date=day(m.round), score=(1, 1)) for m in round_robin(TEAMS, 3)]
+    old = season_of("2026", matches[:36])
+    new = season_of("2026", [*matches[:36], *(m.reversed() for m in matches[36:42])])
+    project = replace(league(), season=old, rules=Rules().with_table(meetings=3), runs=20_000)
+    changes = changes_of(with_last_seen(replace(project, season=new), project))
+    assert changes.moves
+    assert not any("fixtures" in move.parts for move in changes.moves)

@@ -127,3 +127,10 @@ def test_a_knockout_among_most_teams_is_no_third_cycle():
     knockout = [Match(*tie, dt.date(2026, 6, day), (1, 0)) for day, tie in enumerate(ties, 1)]
     season, _, _ = whole_schedule(season_of("", listed(2) + knockout), Rules())
     assert season.matches == season_of("", listed(2)).matches
+
+
+@pytest.mark.parametrize("rounds", [7, 10, 14, 18])
+def test_a_third_cycle_repeats_the_first(rounds):
+    season = season_of("2026", listed(3, rounds))
+    found = first_phase_schedule(season, league_rules(meetings=3)).season.matches
+    assert Counter((m.home, m.away) for m in found) == Counter((m.home, m.away) for m in listed(3))
