@@ -1,10 +1,12 @@
 """What hangs on each match of the next round, for the league and for one team."""
 
-from collections.abc import Sequence
+import dataclasses
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from runin.analysis.chance import Chance
@@ -19,13 +21,15 @@ from runin.analysis.importance import (
 )
 from runin.analysis.match_preview import fixture_chances
 from runin.analysis.next_round import Order, Round, next_round
-from runin.analysis.zone_targets import proved_chances, reach_chance, reach_chances, usual_zone
+from runin.analysis.zone_targets import proved_chances, reach_chance, reached, usual_zone
 from runin.competition.match import OUTCOMES, Fixture, Match, Outcome
 from runin.competition.rules import Zone
 from runin.competition.scenario import Edit, edited
-from runin.progress import Progress, no_progress, part_of
+from runin.progress import THREADS, Progress, no_progress, part_of
 from runin.simulation.forecast import Forecast
-from runin.simulation.run import simulate
+from runin.simulation.plan import plan_for
+from runin.simulation.play_batch import play_batch
+from runin.simulation.simulated_seasons import SimulatedSeasons
 
 _LEAST_SWING = 0.002  # A smaller swing hardly matters, even where it stands out from the noise.
 
@@ -138,7 +142,8 @@ def best_and_worst(
 ) -> tuple[Extreme, ...]:
     """Return the team's best round and its worst, or neither if no result matters.
 
-    Each is simulated with its results pinned, so its chance is the one that pinning them gives.
+    Each is simulated with its results pinned, so its chance is the one that pinning them gives,
+    except that a match in play goes on from its live score.
     """
     if not guide.games:
         return ()
@@ -152,26 +157,9 @@ def _extreme(
     guide: CheeringGuide, proofs: Proofs | None, is_best: bool, progress: Progress
 ) -> Extreme:
     forecast, zone = guide.preview.forecast, guide.zone
-    results = {}
-    for fixture, game in guide.games.items():
-        sign = 1 if is_best == zone.wanted else -1
-        # A draw must stand out from the noise to be chosen over a win that is as good.
-        results[fixture] = max(
-            (
-                sign * chance.value - 2 * (error or 0) * (outcome == "draw"),
-                outcome != "draw",
-                outcome,
-            )
-            for chance, error, outcome in zip(game.chances, game.errors, OUTCOMES, strict=True)
-            if chance is not None
-        )[-1]
-    scenario = forecast.setup.scenario
-    edits = {edit.fixture: edit for edit in scenario.edits}
-    for fixture, outcome in results.items():
-        edits[fixture] = replace(edits.get(fixture, Edit(fixture)), pin=outcome)
-    setup = replace(forecast.setup, scenario=replace(scenario, edits=tuple(edits.values())))
     team = forecast.teams.index(guide.team)
-    sampled = float(reach_chances(simulate(setup, progress, forecast), zone)[team])
+    results = _results_that_move_most(guide, team, sign=1 if is_best == zone.wanted else -1)
+    sampled = float(reached(_played_with(forecast, results, progress), zone)[team].mean())
     chances = {each.match.fixture: each.chances for each in guide.preview.open}
     odds = {f: chances[f][OUTCOMES.index(outcome)] for f, outcome in results.items()}
     secured = None
@@ -186,6 +174,53 @@ def _extreme(
         results = {match.fixture: outcome for match, outcome in needed.items()}
     likelihood = prod(odds[fixture] for fixture in results)
     return Extreme(results, likelihood, reach_chance(zone, secured, sampled))
+
+
+def _results_that_move_most(guide: CheeringGuide, team: int, sign: int) -> dict[Fixture, Outcome]:
+    """Choose results that raise the chance, or with a `sign` of -1 lower it, biggest match first.
+
+    A result that helps alone may hurt with those already chosen, as by changing who meets whom.
+    So it gives way to one that is clearly better in the seasons that have them all.
+    """
+    sample, results = guide.preview.forecast.sample, {}
+    inside, seasons = reached(sample, guide.zone)[team], np.arange(sample.size)
+    for fixture, game in guide.games.items():
+        # A draw must stand out from the noise to be chosen over a win that is as good.
+        alone = {
+            n: (sign * chance.value - 2 * (game.errors[n] or 0) * (n == 1), n != 1, -n)
+            for n, chance in enumerate(game.chances)
+            if chance is not None
+        }
+        usual = max(alone, key=alone.__getitem__)
+        home, away = sample.batch_matches[fixture].goals_in(seasons)
+        ends = np.add(home <= away, home < away, dtype=np.intp)  # Indices of `OUTCOMES`.
+        # Laplace's rule keeps a handful of seasons from looking certain.
+        counts = np.bincount(ends, minlength=3) + 2
+        shares = (np.bincount(ends, inside[seasons], minlength=3) + 1) / counts
+        variances = shares * (1 - shares) / counts
+        leads = sign * (shares - shares[usual]) - 3 * np.sqrt(variances + variances[usual])
+        leads[usual] = 0
+        chosen = max(alone, key=leads.__getitem__)
+        results[fixture], seasons = OUTCOMES[chosen], seasons[ends == chosen]
+    return results
+
+
+def _played_with(
+    forecast: Forecast, results: Mapping[Fixture, Outcome], progress: Progress
+) -> SimulatedSeasons:
+    """Play the forecast's first batch with these results. A match in play keeps its live score."""
+    scenario, sample = forecast.setup.scenario, forecast.sample
+    edits = {edit.fixture: edit for edit in scenario.edits}
+    live = {match.fixture for match in forecast.season.remaining if match.under_way}
+    for fixture, outcome in results.items():
+        if fixture not in live:
+            edits[fixture] = replace(edits.get(fixture, Edit(fixture)), pin=outcome)
+    pinned = replace(scenario, edits=tuple(edits.values()))
+    plan = plan_for(replace(forecast.setup, scenario=pinned))
+    plan = dataclasses.replace(plan, outcome_pins={**plan.outcome_pins, **results})
+    return play_batch(
+        plan, sample.streams, sample.size, progress=progress, threads=THREADS, reuse=sample
+    )
 
 
 def _that_matter(

@@ -16,6 +16,7 @@ from runin.competition.cutoff import LATEST, date_of
 from runin.competition.match import OUTCOMES, Match
 from runin.competition.rules import Rules
 from runin.competition.season import season_of
+from runin.project.project import Project
 from runin.report.race_rows import race_rows
 from runin.report.text.round_sentences import (
     HARDLY_MATTERS,
@@ -25,6 +26,7 @@ from runin.report.text.round_sentences import (
     round_title,
 )
 from runin.report.text.sentences import points_sentence
+from tests.runin.analysis.leagues import results
 
 SATURDAY = dt.date(2030, 3, 2)
 
@@ -195,3 +197,23 @@ def test_the_worst_round_is_never_said_to_improve_a_chance(best, worst, words):
     guide = dataclasses.replace(guide, chance=Chance(0.5, False))
     extremes = tuple(Extreme({}, 0.1, Chance(value, False)) for value in (best, worst))
     assert guide_sentence(guide, extremes).endswith(f"is 50%. This round could make it {words}")
+
+
+def test_the_best_results_are_best_together(data):
+    """Brazil losing helps Chile only if Chile come second: otherwise it makes the two meet."""
+    source, evidence = data / "competitions/worldcup/2014.json", data / "internationals/results.csv"
+    now = runin.forecast(source, evidence=evidence, as_of="2014-06-23", runs=20_000)
+    won = runin.forecast(now, pins={("Netherlands", "Chile"): "away"}, reuse=now)
+    best = now.next_round("Chile", "Quarter-finals").best
+    assert best["chance"] >= won.rounds.loc["Chile", "Quarter-finals"]
+
+
+def test_the_best_results_go_on_from_a_live_score():
+    # B must win well to top the table on goal difference, and lead by three.
+    season = results("A B 1-0", "C A 3-0", "B C")
+    project = Project("", season, rules=Rules().with_table(meetings=1), cut=LATEST, runs=20_000)
+    live = runin.forecast(project, pins={("B", "C"): "3-0@30"})
+    is_won = live.simulated.wins["B"] == 1
+    expected = live.simulated.in_zone("Title")["B"][is_won].mean()
+    assert expected > 0.4
+    assert live.next_round("B", "Title").best["chance"] == pytest.approx(expected, abs=0.01)

@@ -11,6 +11,7 @@ from runin.competition.match import Match
 from runin.competition.rules import Rules
 from runin.competition.season import Deduction, season_of
 from runin.competition.short_form import Split, SplitGroup
+from runin.competition.zones import zone_if_cancelled
 from runin.simulation.run import simulate
 from runin.simulation.setup import Setup
 from runin.standings.season_at_cutoff import season_at, whole_schedule
@@ -133,4 +134,5 @@ def test_every_version_of_every_preset_forecasts_a_season_of_its_size(name):
             joined = [zone for p in rules.knockouts for zone in (p.winner_joins, p.loser_joins)]
             for zone, counts in zip(forecast.zones, forecast.zone_counts.T, strict=True):
                 places = zone.places[1] - zone.places[0] + 1 + joined.count(zone.name)
-                assert counts.sum() == 200 * places, (label, zone.name)
+                if not zone_if_cancelled(rules, zone):
+                    assert counts.sum() == 200 * places, (label, zone.name)

@@ -44,7 +44,7 @@ class Wording(NamedTuple):
 
 def permutation_wording(forecast: Forecast, found: Permutations) -> Wording:
     """Say what it takes. Unless a remark says otherwise, the ways given are the only ones."""
-    writer = _Writer(found, prose_names(forecast.teams))
+    writer = _Writer(found, prose_names(forecast.teams), is_live=bool(forecast.season.in_play))
     name, (success, failure) = writer.names[found.team], aim_verbs(forecast, found)
     remarks = [] if found.is_exact else writer.partial_remarks(success, forecast.setup.rules)
     if found.provided:
@@ -83,6 +83,7 @@ def aim_verbs(forecast: Forecast, found: Permutations) -> tuple[str, str]:
 class _Writer:
     found: Permutations
     names: Mapping[str, str]
+    is_live: bool  # The gaps in goals leave out the matches in play.
 
     def ways(self) -> tuple[str, ...]:
         """Word each way, and as one those in which two teams need the same result."""
@@ -235,7 +236,9 @@ class _Writer:
         then = "level is enough" if margin.if_level else "level is not enough"
         if isinstance(margin.if_level, str):
             then = f"if level, {_rule(margin.if_level)}"
-        return f"{said} on {_rule(margin.rule)} (now {gap if margin.lead else 'level'}; {then})"
+        gap = gap if margin.lead else "level"
+        state = f"{gap} at kick-off" if self.is_live else f"now {gap}"
+        return f"{said} on {_rule(margin.rule)} ({state}; {then})"
 
     def _subject(self, team: str) -> str:
         return "they" if team == self.found.team else self.names[team]
