@@ -303,7 +303,7 @@ def _stop(schedule: Season, rules: Rules, played: int) -> RoundEnd:
     date = results[played - 1].date if played else None
     if played == len(results):
         cutoff = LATEST
-    elif date is not None and date != results[played].date:
+    elif date is not None and results[played].date not in (date, None):
         cutoff = Cutoff(as_of=date + dt.timedelta(days=1))
     elif not played and results[0].date:
         cutoff = Cutoff(as_of=results[0].date)

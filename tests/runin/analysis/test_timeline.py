@@ -194,3 +194,12 @@ def test_rounds_keep_their_numbers_after_a_withdrawal():
     assert [(end.number, end.date) for end in ends] == sorted(
         {(match.round, match.date) for match in project.season.matches}
     )
+
+
+def test_no_round_knows_the_undated_results_after_it():
+    matches = [
+        replace(m, date=None) if n >= 24 else m for n, m in enumerate(league().season.matches)
+    ]
+    season = season_of("2030", matches)
+    stops = round_ends(season, Rules())
+    assert [len(rewind(season, stop.cutoff).results) for stop in stops] == [*range(0, 31, 3)]
