@@ -147,26 +147,49 @@ def starting_year(season: Season) -> int | None:
 def read_rules(path: Path, season: Season) -> Rules:
     try:
         if not path.is_file():
-            raise InputError("there is no such rules file.")
+            raise InputError(f"{path}: there is no such rules file.")
         if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"a rules file is at most {MAX_FILE_BYTES // 1000} kB.")
-        keys = _parsed(path.read_text(encoding="utf-8-sig"))
-        title = keys.get("title") or path.stem
-        own = {"name": CUSTOM} | keys | {"title": title}
-        rules, key_names = compiled_rules(_full_keys(own, season))
-        places = version_for(keys, _start_for(keys, season)).get("places", {})
-        check_rules(rules, season.teams, key_names | _zone_keys(rules, places))
+            raise InputError(f"{path}: a rules file is at most {MAX_FILE_BYTES // 1000} kB.")
+        text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: save the rules file as UTF-8 text.") from error
+    return _rules_in(text, season, str(path), path.stem)
+
+
+def _rules_in(toml: str, season: Season, source: str, default_title: str) -> Rules:
+    try:
+        keys = _parsed(toml)
+        own = {"name": CUSTOM} | keys | {"title": keys.get("title") or default_title}
+        rules, key_names = compiled_rules(_full_keys(own, season))
+        places = version_for(keys, _start_for(keys, season)).get("places", {})
+        check_rules(rules, season.teams, key_names | _zone_keys(rules, places))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from error
+        raise InputError(f"{source} is not valid TOML: {error}.") from error
     except msgspec.ValidationError as error:
-        raise InputError(f"{path}: {_in_plain_words(str(error))}") from error
+        raise InputError(f"{source}: {_in_plain_words(str(error))}") from error
     except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+        raise InputError(f"{source}: {error}") from error
     return rules
+
+
+def rules_as_line(rules: Rules, season: Season) -> str:
+    """Write rules to fit a table's cell: a preset's name, or a rules file's keys as JSON."""
+    return rules.name if is_preset(rules, season) else msgspec.json.encode(keys_of(rules)).decode()
+
+
+def rules_from_line(line: str, season: Season, source: str) -> Rules:
+    """Read what `rules_as_line` wrote. `source` names it in a message."""
+    import tomli_w
+
+    if line in preset_names():
+        return _preset(line, season)
+    try:  # As TOML, it passes every check that a rules file does.
+        toml = tomli_w.dumps(msgspec.json.decode(line[:MAX_FILE_BYTES], type=dict))
+    except (msgspec.DecodeError, TypeError, RecursionError) as error:
+        raise InputError(f"{source}: this is no preset's name, and no set of rules.") from error
+    return _rules_in(toml, season, source, "Own rules")
 
 
 def save_rules(rules: Rules, path: Path) -> None:

@@ -13,7 +13,7 @@ from runin.grammar import counted
 from runin.inference.findings import Doubt, MeetingsChoice
 from runin.inference.format_finder import find_format, without_guests
 from runin.inference.table_shape import AS_LISTED, meeting
-from runin.presets.rulebook import GENERIC
+from runin.presets.rulebook import GENERIC, rules_from_line
 from runin.project.edits.deductions import with_rules
 from runin.project.project import Project
 from runin.readers.values.season_labels import without_years
@@ -42,6 +42,19 @@ class FormatQuestion(NamedTuple):
 def with_format_found(project: Project) -> Project:
     """Give a new project the rules and deductions of whichever competition this seems to be."""
     return _under(project, _found(project)[0])
+
+
+def with_stated_rules(project: Project, line: str) -> Project:
+    """Use the rules that an exported results file states, or warn that they no longer fit it."""
+    report = project.origin.report
+    try:
+        rules = rules_from_line(line, project.season, "The file’s own rules are not used")
+    except InputError as error:
+        warned = replace(
+            report, notes=(str(error), *report.notes), warnings=(str(error), *report.warnings)
+        )
+        return replace(project, origin=replace(project.origin, report=warned))
+    return replace(project, rules=_with_stated_points(project, rules))
 
 
 def with_format_updated(project: Project) -> Project:
@@ -126,8 +139,12 @@ def _found(project: Project) -> tuple[Rules, Doubt | None]:
     name = name_of_files(files) or name_of_files([f"{Path(file).parent.name}.x" for file in files])
     is_over = project.season.label in seasons[:-1]
     rules, doubt = find_format(project.season, project.history, name, is_over=is_over)
+    return _with_stated_points(project, rules), doubt
+
+
+def _with_stated_points(project: Project, rules: Rules) -> Rules:
     points = zip(("win", "draw", "loss"), project.origin.report.points, strict=False)
-    return replace(rules, **dict(points)), doubt
+    return replace(rules, **dict(points))
 
 
 def _under(project: Project, rules: Rules) -> Project:

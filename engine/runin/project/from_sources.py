@@ -12,7 +12,7 @@ from runin.errors import InputError
 from runin.presets.rulebook import CUP, GENERIC
 from runin.progress import no_progress
 from runin.project.edits.deductions import with_listed_deductions
-from runin.project.format_choice import name_of_files, with_format_found
+from runin.project.format_choice import name_of_files, with_format_found, with_stated_rules
 from runin.project.project import Origin, Project
 from runin.readers.demo import demo_league
 from runin.readers.read_options import Reading, ReadOptions
@@ -83,4 +83,5 @@ def project_from(reading: Reading, origin: Origin) -> Project:
     is_unknown = project.rules.name in (GENERIC, CUP)
     league = reading.season.competition if is_unknown else project.rules.title
     fallback = "League" if project.rules.has_table else "Cup"
-    return replace(project, name=league or name_of_files(origin.files) or fallback)
+    project = replace(project, name=league or name_of_files(origin.files) or fallback)
+    return with_stated_rules(project, reading.rules) if reading.rules else project

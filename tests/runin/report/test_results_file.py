@@ -4,12 +4,14 @@ import pytest
 from msgspec.structs import replace
 
 import runin
+from runin.competition.rules import Zone
 from runin.competition.season import Deduction, season_of
 from runin.errors import InputError
 from runin.project.creation.new_league import new_league
 from runin.project.edits.deductions import with_deduction
 from runin.project.from_sources import open_sources
 from runin.project.updating.reload import read_again, reloaded
+from tests.runin.project.small import tournament
 
 SUFFIXES = pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 
@@ -106,10 +108,26 @@ def test_a_presets_rulings_stay_as_they_were_left(data, suffix, tmp_path):
         assert season.matches == project.season.matches
 
 
-def test_rules_that_the_file_cannot_hold_are_warned_of(tmp_path):
+@SUFFIXES
+def test_the_users_own_rules_read_back(suffix, tmp_path):
     project = sunday_league()
-    project = replace(project, rules=project.rules.with_table(tiebreakers=("wins",)))
-    assert "rules file" in read_back(project, tmp_path / "out.csv")[1].notes[0]
+    rules = project.rules.with_table(tiebreakers=("wins",), meetings=4)
+    zones = (Zone('Up | "Köln", away', (1, 2)),)
+    own = replace(project, rules=replace(rules, name="custom", zones=zones, ineligible=("Cole",)))
+    borrowed = runin.forecast("demo", rules="la-liga", runs=128).project
+    for number, each in enumerate((own, borrowed, tournament(3))):
+        before, after = read_back(each, tmp_path / f"out{number}{suffix}")
+        assert after.project.rules == each.rules
+        assert after.table.equals(before.table)
+
+
+@pytest.mark.parametrize("line", ["../ours.toml", "[1]", '{"win": null}', '{"win": 99}'])
+def test_rules_that_cannot_be_read_are_warned_of(line, tmp_path):
+    path, cell = tmp_path / "league.csv", line.replace('"', '""')
+    path.write_text(f'Home,Away,Score,Run-In rules\nAsh,Box,1-0,"{cell}"\nBox,Elm,2-2,\n')
+    project = runin.read(path)
+    assert len(project.season.results) == 2
+    assert "own rules are not used" in project.origin.report.warnings[0]
 
 
 def test_a_typed_deduction_follows_its_file_through_reloads(tmp_path):

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from runin.competition.match import WALKOVERS, Match
 from runin.competition.rules import Rules
 from runin.competition.season import Deduction, Season
-from runin.competition.zones import with_neutral_zones
 from runin.presets.preset_deductions import preset_deductions
 from runin.presets.recognition import recognise_rules
-from runin.readers.assemble.stated_rules import OTHER_RULES, POINTS, REASON
+from runin.presets.rulebook import GENERIC, rules_as_line
+from runin.readers.assemble.stated_rules import POINTS, REASON, RULES
 from runin.readers.assemble.table_body import ADDED, DEDUCTED
 from runin.readers.vocabulary import kinds_in
 from runin.report.content import Cell, Column, Table
@@ -18,8 +18,7 @@ from runin.standings.season_at_cutoff import whole_schedule
 
 CAPTION = (
     "Every result and listed fixture, with the earlier seasons. Open this file to read them back. "
-    "Deductions and the points for a win come too. Other rules need a rules file, and a project "
-    "holds everything."
+    "Deductions and your rules come too. A project holds everything."
 )
 _ALWAYS = ("Home team", "Away team", "Home goals", "Away goals")
 _COMPETITION, _SEASON = Column("Competition"), Column("Season")
@@ -55,7 +54,7 @@ def results_file_table(
         {_COMPETITION: name, _SEASON: label} | {column: cell(match) for column, cell in fields}
         for label, match in matches
     ]
-    if records and rules.has_table:
+    if records:
         own = {_COMPETITION: name, _SEASON: season.label}
         records[0] |= _rules_that_differ(rules, usual, season)
         records += [own | each for each in _deductions_that_differ(season, usual.name)]
@@ -81,18 +80,13 @@ def _deductions_that_differ(season: Season, preset: str) -> Iterator[Record]:
 
 
 def _rules_that_differ(rules: Rules, usual: Rules, season: Season) -> Record:
-    """State the points if they are unusual, and name the rules if more than that is unusual."""
-
-    def others(each: Rules) -> object:
-        order = each.table.tiebreakers, each.rank_by, each.last_resort, each.given_order
-        zones = each.zones or with_neutral_zones(each, season).zones
-        return order, () if rules.inferred else (each.stages[1:], zones)
-
+    """State the points if they are unusual, and any rules that reading would not find again."""
     record: Record = {}
     if (points := (rules.win, rules.draw, rules.loss)) != (usual.win, usual.draw, usual.loss):
         record |= zip((Column(heading, "integer") for heading in POINTS), points, strict=True)
-    if others(rules) != others(usual):
-        record[Column(OTHER_RULES)] = f"{rules.title}: see its rules file"
+    line = "" if rules.inferred else rules_as_line(rules, season)
+    if line and (line != usual.name or line == GENERIC):
+        record[Column(RULES)] = line
     return record
 
 
