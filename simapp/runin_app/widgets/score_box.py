@@ -6,9 +6,11 @@ from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from runin.competition.match import Fixture
+from runin.competition.amendments import MatchResult
+from runin.competition.match import Fixture, Match
 from runin.competition.scenario import Edit, Pin
 from runin.errors import InputError
+from runin.grammar import dashed
 from runin.project.edits.what_ifs import parse_pin, with_pin
 from runin.report.provenance import edit_text
 from runin_app.state.document import Document
@@ -16,6 +18,15 @@ from runin_app.state.document import Document
 SCORE_HINT = "2-1 is a final score · 1-0 60' or 1-0 HT is live · r marks a red card: 1-0r 60'"
 _PADDING = 20
 _STEPS = {Qt.Key.Key_Return: 1, Qt.Key.Key_Enter: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
+
+
+def shown_score(match: Match) -> str:
+    """Return a match's score, or a walkover as it is typed, since 0–0 would read as a draw."""
+    if match.winner is None:
+        return dashed(match.score) if match.score else ""
+    from runin.project.edits.typed_results import result_cell
+
+    return result_cell(MatchResult(match.score, match.status, match.winner))
 
 
 def apply_pin(document: Document, fixture: Fixture, pin: Pin | None) -> None:

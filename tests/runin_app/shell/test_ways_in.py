@@ -20,6 +20,16 @@ def test_the_welcome_offers_three_commands_until_the_user_has_a_league(window, q
     assert not is_new_user()
 
 
+def test_the_newcomers_are_typed_straight_over_their_stand_ins(window, qtbot):
+    dialog = NextSeasonDialog(window, suggested_changes(window.document.project))
+    qtbot.addWidget(dialog)
+    dialog.show()
+    for team in ("Oakley", "Pyle"):
+        qtbot.keyClicks(dialog.focusWidget(), team)
+        qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+    assert dialog.isVisible() and dialog.joining.toPlainText().split() == ["Oakley", "Pyle"]
+
+
 def test_next_season_opens_as_an_unsaved_project(window, qtbot):
     dialog = NextSeasonDialog(window, suggested_changes(window.document.project))
     qtbot.addWidget(dialog)

@@ -91,6 +91,9 @@ class NextSeasonDialog(Form):
         first_round.setVisible(has_rounds)
         self.start.setVisible(has_rounds)
         self.resize(720, 520)
+        if {move.reason for move in suggestion.joining} == {STAND_IN}:
+            self.joining.selectAll()  # So that the newcomers are simply typed over them.
+            self.joining.setFocus()
         self._preview = Job(self)
         self._preview.ready.connect(self._describe)
         self._preview.refused.connect(self._refuse)

@@ -11,6 +11,7 @@ from runin.report.text.numbers import format_chance
 from runin_app import theme
 from runin_app.tabs.matches.fixture_rows import Row
 from runin_app.widgets.painted_list import side_by_side
+from runin_app.widgets.score_box import shown_score
 from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, write, write_heading, write_name
 
 SIDES: tuple[Outcome, Outcome] = ("home", "away")
@@ -142,17 +143,17 @@ def _paint_mark(painter: QPainter, cell: QRect, tone: str, is_ticked: bool) -> N
 
 
 def _paint_score(painter: QPainter, cell: QRect, row: Row, is_active: bool) -> None:
-    score = row.match.score
+    score = shown_score(row.match)
     if state := row.match.in_play:
         _fill(painter, cell.adjusted(3, 3, -3, -3), theme.colour("bad"))
         write(painter, cell, dashed(state.score), CENTRE, "card", "strong")
         return
     if is_active:
         _fill(painter, cell.adjusted(6, 3, -6, -3), theme.colour("card"), edge="edge")
-    if score is None:
+    if not score:
         write(painter, cell, "v", CENTRE, "muted", "small")
     else:
-        write(painter, cell, dashed(score), CENTRE, "whatif" if row.pinned else "ink", "strong")
+        write(painter, cell, score, CENTRE, "whatif" if row.pinned else "ink", "strong")
 
 
 def _paint_pin(painter: QPainter, cell: QRect, row: Row, number: int, is_hovered: bool) -> None:

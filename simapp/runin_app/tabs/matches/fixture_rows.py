@@ -18,6 +18,7 @@ from runin.project.project import Project
 from runin.report.provenance import edit_text
 from runin.report.text.live_text import live_score_text
 from runin.report.text.numbers import format_chance
+from runin_app.widgets.score_box import shown_score
 
 _NOT_REACHED = "Not reached in this scenario"
 
@@ -85,7 +86,7 @@ class Row(NamedTuple):
         if self.heading:
             return self.heading
         match, tie = self.match, self.tie
-        lines = [f"{match.home} {dashed(match.score) if match.score else 'v'} {match.away}"]
+        lines = [f"{match.home} {shown_score(match) or 'v'} {match.away}"]
         if state := match.in_play:
             lines = [f"In play: {live_score_text(match, state)}"]
         facts = [

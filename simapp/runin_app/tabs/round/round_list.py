@@ -13,7 +13,7 @@ from runin.report.text import round_sentences as words
 from runin.report.text.numbers import format_chance
 from runin_app import theme
 from runin_app.widgets.painted_list import PaintedList, side_by_side
-from runin_app.widgets.score_box import ScoreBox
+from runin_app.widgets.score_box import ScoreBox, shown_score
 from runin_app.widgets.text_painting import CENTRE, LEFT, RIGHT, fitted_name, write, write_name
 
 _LOWEST_LINE, _TALLEST_LINE, _TOP_LINE, _UNDER_LINE = 42, 104, 23, 16
@@ -42,7 +42,7 @@ def match_lines(guide: CheeringGuide) -> list[MatchLine]:
     preview, lines = guide.preview, []
     for entry in preview.matches:
         match = entry.match
-        score = dashed(match.score) if match.score else match.in_play or ""
+        score = shown_score(match) or match.in_play or ""
         line = MatchLine(
             entry,
             words.match_line(preview, entry),
@@ -224,7 +224,7 @@ class RoundList(PaintedList):
             painter.setPen(theme.colour("whatif" if is_typed else "edge"))
             painter.setBrush(theme.colour("card"))
             painter.drawRoundedRect(QRectF(cell).adjusted(0.5, 1.5, -0.5, -1.5), 4, 4)
-        text = dashed(match.score) if match.score else str(match.in_play or "–").partition(" ")[0]
+        text = shown_score(match) or str(match.in_play or "–").partition(" ")[0]
         tone = "whatif" if is_typed else "ink" if match.played else "edge"
         write(painter, cell, text, CENTRE, tone, "strong")
 

@@ -8,9 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from runin.analysis.match_preview import preview
+from runin.competition.amendments import MatchResult
 from runin.competition.cutoff import Cutoff
 from runin.competition.rules import Rules, Zone
 from runin.model.model_settings import ModelSettings
+from runin.project.edits.results import with_result
 from runin.project.edits.what_ifs import with_pin
 from runin.project.from_sources import open_sources
 from runin.readers.read_options import ReadOptions
@@ -242,3 +244,12 @@ def test_every_zone_is_on_show_or_one_choice_away(window, view, document, settle
     assert wanted not in side.standings.hidden_zones
     side.pages.chosen.emit(1)
     assert not side.more.isVisible()
+
+
+def test_a_walkover_is_not_shown_as_a_goalless_draw(view, settle):
+    document, match = view.document, view.fixtures.lines[190].match
+    walkover = MatchResult((0, 0), "awarded", "away")
+    document.edit("Walkover", with_result(document.project, match.fixture, walkover))
+    settle(document)
+    (row,) = (row for row in view.fixtures.lines if row.match.fixture == match.fixture)
+    assert row.description.startswith(f"{match.home} A–W {match.away}")
