@@ -38,7 +38,7 @@ class ColumnsQuestion(Question):
     """The roles of a table's columns could not be worked out."""
 
     def __init__(self, cause: str, preview: Preview) -> None:
-        shown = preview.headings if any(preview.headings) else preview.rows[0]
+        shown = preview.headings if any(preview.headings) else max(preview.rows, key=len)
         listed = ", ".join(f'{n} "{cell[:30]}"' for n, cell in enumerate(shown[:16], 1))
         detail = f"Its columns are {listed}{' …' * (len(shown) > 16)}."
         super().__init__(f"{preview.source}: {cause}", Remedy("columns"), detail)

@@ -130,7 +130,8 @@ def read_files(
         points=next((entry.points for entry in latest.entries if entry.points), ()),
     )
     season, *history = evidence.own
-    return Reading(season, tuple(history[::-1]), report, evidence.seasons)
+    rules = next((entry.rules for entry in latest.entries if entry.rules), "")
+    return Reading(season, tuple(history[::-1]), report, evidence.seasons, rules)
 
 
 def read_evidence(
@@ -189,7 +190,7 @@ def _matches(part: Part, log: ReadLog, quietly: bool) -> SortedRows:
     noughts = placeholder_scores(part.entries)
     for entry in noughts:
         entry.match = entry.match.with_score(None).with_prices_of(entry.match)
-    log.note_rows(noughts, "the last results are all 0-0, so are taken as unplayed.", warn=True)
+    log.note_rows(noughts, "too many results are all 0-0, so are taken as unplayed.", warn=True)
     title = f"{part.division} {part.title} {part.sheet} {part.entries[0].source}"
     rows = own_matches(part.entries, title, log, quietly)
     for entry in rows.own:

@@ -29,6 +29,7 @@ class Entry(Struct, gc=False):
     # Deductions from rows of their own, which go into the same season and division as this match.
     deductions: tuple[tuple[Side, Deduction], ...] = ()
     points: tuple[int, ...] = ()  # For a win, a draw and a loss, if its table states them.
+    rules: str = ""  # The other rules that its table states, as written.
 
     @property
     def place(self) -> str:

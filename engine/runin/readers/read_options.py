@@ -128,3 +128,4 @@ class Reading(Struct, frozen=True):
     history: tuple[Season, ...] = ()  # Oldest first.
     report: ImportReport = ImportReport()
     evidence: tuple[Season, ...] = ()  # The results of other competitions, oldest first.
+    rules: str = ""  # The rules that an exported file states, as written.

@@ -181,6 +181,7 @@ def _default_part(parts: Sequence[Part]) -> Part:
     with_results = [part for part in leagues if part.has_results] or leagues
     source = with_results[0].entries[0].source
     current = [part for part in current if part.entries[0].source == source]
+    current = [part for part in current if len(part.clubs) > 2] or current  # Two make no table.
     most = max(len(part.entries) / len(part.clubs) for part in current)
     first = next(part for part in current if 2 * len(part.entries) / len(part.clubs) >= most)
     if any(part.has_results for part in current) and not first.has_results:

@@ -99,4 +99,6 @@ def _are_one_competition(sets: Sequence[Sequence[Entry]], names: Sequence[str], 
     spans = [span for rows in sets if (span := Part(list(rows)).span)]
     together = not spans or max(start for start, _ in spans) <= min(end for _, end in spans)
     is_small = max(sizes) <= LARGEST_UNNAMED_GROUP - (len(sets) == 2)
-    return not names and is_even and is_small and together
+    # A letter alone is as likely to name a group as a division.
+    is_unnamed = all(len(name) == 1 and name.isalpha() for name in names)
+    return is_unnamed and is_even and is_small and together

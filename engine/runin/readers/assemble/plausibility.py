@@ -43,9 +43,10 @@ def objection_to_rows(body: TableBody, strict: bool) -> str:
         return ""
     homes, aways = (set(map(club_key, set(names))) for names in (body.homes, body.aways))
     one, other = body.homes[0][:40], body.aways[0][:40]
-    # One club's own list has it on one side throughout, and so may any club for two rounds.
+    # One club's own list may have it on one side in each division, as may any club for two rounds.
     fewer = min(len(homes), len(aways))
-    if fewer > 1 and rows > max(2 * fewer, FEW_ROWS) and 4 * len(homes & aways) < fewer:
+    divisions = len(set(body.column("division")))
+    if fewer > divisions and rows > max(2 * fewer, FEW_ROWS) and 4 * len(homes & aways) < fewer:
         return (
             f'names such as "{one}" are only ever at home, and those such as "{other}" only away, '
             "so these columns do not both hold the teams."
@@ -179,7 +180,7 @@ def _listed_from_both_sides(entries: Sequence[Entry]) -> str:
 
 
 def placeholder_scores(entries: Sequence[Entry]) -> list[Entry]:
-    """Find the 0-0s after the last goal, if there are too many to be results."""
+    """Find the 0-0s after the last goal, or else all of them, if too many to be results."""
     played = [e for e in entries if e.match.score and e.match.status == "normal"]
     when: list[int] = list(range(len(played)))
     if all(entry.match.date for entry in played):
@@ -189,6 +190,9 @@ def placeholder_scores(entries: Sequence[Entry]) -> list[Entry]:
     timed = list(zip(when, played, strict=True))
     last = max((time for time, entry in timed if entry.match.score != (0, 0)), default=-1)
     goalless = [entry for time, entry in timed if time > last]
+    earlier = [entry for time, entry in timed if time <= last and entry.match.score == (0, 0)]
+    if len(earlier) >= 2 * GOALLESS_RUN and 2 * len(earlier) > len(played) - len(goalless):
+        return earlier + goalless
     return goalless if len(goalless) >= GOALLESS_RUN else []
 
 

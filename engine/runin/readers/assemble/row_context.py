@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -28,7 +28,10 @@ MARK_COLUMNS = 12
 def place_entries(entries: Sequence[Entry], body: TableBody) -> None:
     """Set each entry's division, season and stage. Entries match the body's rows one to one."""
     sides = [(entry.match.home, entry.match.away) for entry in entries]
-    divisions, stages = _divisions(body, sides), body.carried("stage")
+    spare = _spare_columns(body)
+    divisions, stages = _divisions(body, spare, sides), body.carried("stage")
+    if body.layout.roles.keys().isdisjoint(("stage", "group")):
+        stages = next(filter(_name_stages, spare), stages)
     if any(group_in(cell) and not without_group(cell) for cell in set(divisions)):
         # One column has "Group A" and "Final": these are stages, whatever its heading.
         stages = map_distinct(lambda a, b: _label(a, b if _is_part(b) else ""), stages, divisions)
@@ -53,7 +56,7 @@ def place_entries(entries: Sequence[Entry], body: TableBody) -> None:
     if "year" in roles_named(heading) and seasons == years and len(set(years)) > 1:
         seasons = [""] * len(entries)  # It is only the date's year, which changes in mid-season.
     numbered = _numbered_seasons(seasons, any(years))
-    marks = _marks(body, sides)
+    marks = _marks(spare, sides) or body.carried("section")  # The line above may name a group.
     half_year = ""
     for entry, division, season, label, group, half, mark in zip(
         entries, divisions, seasons, labels, groups, halves, marks, strict=True
@@ -80,13 +83,13 @@ def _group(cell: str, label: str, division: str) -> str:
     return ("" if is_blank(cell) else group_named(cell)) or group_in(label) or group_in(division)
 
 
-def _divisions(body: TableBody, sides: Sequence[Sides]) -> list[str]:
+def _divisions(body: TableBody, spare: Sequence[list[str]], sides: Sequence[Sides]) -> list[str]:
     def name(country: str, division: str) -> str:
         return _phrase(country if division and country not in division else "", division)
 
     divisions = body.carried("division")
     if "division" not in body.layout.roles:
-        columns = (cells for cells in _spare_columns(body) if _name_leagues(cells, sides))
+        columns = (cells for cells in spare if _name_leagues(cells, sides))
         divisions = next(columns, divisions)
     # Until teams have played twice, anything that varies seems to keep them apart.
     is_telling = len({team for pair in sides for team in pair}) <= len(sides)
@@ -101,11 +104,11 @@ def _divisions(body: TableBody, sides: Sequence[Sides]) -> list[str]:
     return map_distinct(name, countries, divisions)
 
 
-def _spare_columns(body: TableBody) -> Iterator[list[str]]:
-    """Yield the cells of each of the first columns that has no role."""
-    for index in range(min(len(body.layout.headings), MARK_COLUMNS)):
-        if index not in body.layout.roles.values():
-            yield [row[index].strip() for row in body.rows]
+def _spare_columns(body: TableBody) -> list[list[str]]:
+    """Return the cells of each of the first columns that has no role."""
+    first = range(min(len(body.layout.headings), MARK_COLUMNS))
+    spare = (index for index in first if index not in body.layout.roles.values())
+    return [[row[index].strip() for row in body.rows] for index in spare]
 
 
 def _name_leagues(cells: list[str], sides: Sequence[Sides]) -> bool:
@@ -118,21 +121,30 @@ def _name_leagues(cells: list[str], sides: Sequence[Sides]) -> bool:
     return 2 * leagues >= len(names) and keeps_teams_apart(cells, sides)
 
 
-def _marks(body: TableBody, sides: Sequence[Sides]) -> list[str]:
-    """Find the column with no role in which teams seldom change their value, as in a division.
+def _name_stages(cells: list[str]) -> bool:
+    """Return whether a column has a few recurring labels, such as "Group A" or "Friendly"."""
+    names = set(cells)
+    if "" in names or not 1 < len(names) <= len(cells) / 2:
+        return False
+    # Without one of those, "Final" may be a status, and "1st leg" half of a league's season.
+    is_sure = any(group_in(name) or "outside" in kinds_in(name, "stages") for name in names)
+    return is_sure and 2 * sum(map(_is_part, names)) >= len(names)
 
-    Failing that, the line above each block may name its group.
-    """
-    for cells in _spare_columns(body):
+
+def _marks(spare: Sequence[list[str]], sides: Sequence[Sides]) -> list[str]:
+    """Find the column with no role in which teams seldom change their value, as in a division."""
+    for cells in spare:
         if 1 < len(set(cells)) <= len(cells) / 3:
             last: dict[str, str] = {}
             changes = 0
             for cell, pair in zip(cells, sides, strict=True):
                 changes += any(last.get(team, cell) != cell for team in pair)
+                if 10 * changes > len(cells):
+                    break
                 last |= dict.fromkeys(pair, cell)
-            if 10 * changes <= len(cells):
+            else:
                 return cells
-    return body.carried("section")
+    return []
 
 
 def _numbered_seasons(seasons: list[str], dated: bool) -> dict[str, tuple[str, str]]:

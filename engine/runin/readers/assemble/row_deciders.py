@@ -123,7 +123,7 @@ def _with_extra_time(scores: Scores, extra: Scores) -> tuple[Scores, Scores]:
 
 def _is_flagged(extra_time: str, duration: str) -> bool:
     is_ticked = is_value(extra_time, "yes") and not is_value(extra_time, "no")
-    return (is_ticked and not extra_time.isdecimal()) or says_extra_time(f"{extra_time} {duration}")
+    return is_ticked or says_extra_time(f"{extra_time} {duration}")
 
 
 def _side(winner: str, home: str, away: str) -> Side | None:

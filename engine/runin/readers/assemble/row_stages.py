@@ -13,8 +13,14 @@ from runin.readers.assemble.duplicates import without_repeats
 from runin.readers.assemble.elimination import is_cup
 from runin.readers.assemble.placeholders import placeholders, superseded
 from runin.readers.assemble.plausibility import GROUP_OPPONENTS, teams_in
+from runin.readers.columns.by_content import is_name
 from runin.readers.read_log import Entry, ReadLog
-from runin.readers.values.stage_labels import is_knockout, knockout_round
+from runin.readers.values.stage_labels import (
+    UNNAMED_ROUND,
+    is_knockout,
+    is_matchday,
+    knockout_round,
+)
 from runin.readers.vocabulary import is_value, kinds_in
 
 GUEST_MATCHES = 4
@@ -32,6 +38,7 @@ class SortedRows(NamedTuple):
 
 def own_matches(entries: Sequence[Entry], title: str, log: ReadLog, quietly: bool) -> SortedRows:
     """Sort a season's rows, and mark its ties. The rows that are in no list are set aside."""
+    _label_unknown_rounds(entries)
     unknown = placeholders(entries)
     undrawn = [e for e in entries if e.match.home in unknown or e.match.away in unknown]
     entries = _without(entries, undrawn)
@@ -63,6 +70,20 @@ def own_matches(entries: Sequence[Entry], title: str, log: ReadLog, quietly: boo
     return SortedRows(_without(entries, guests), _without(undrawn, gone), others)
 
 
+def _label_unknown_rounds(entries: Sequence[Entry]) -> None:
+    """Mark the named rounds in which the groups go on to meet as knockouts, in any language."""
+    grouped = [entry for entry in entries if entry.match.group]
+    if not grouped:
+        return
+    group_of = {team: entry.match.group for entry in grouped for team in entry.match.pair}
+    end = max((_day(entry), entry.row) for entry in grouped)
+    later = [entry for entry in entries if (_day(entry), entry.row) > end]
+    if any(len({group_of.get(team) for team in e.match.pair} - {None}) == 2 for e in later):
+        for entry in later:
+            if is_name(entry.label) and not (entry.stage or is_matchday(entry.label)):
+                entry.stage = f"{UNNAMED_ROUND}, {entry.label}"
+
+
 def _says(entry: Entry, kind: str) -> bool:
     return kind in kinds_in(entry.stage, "stages")
 
@@ -71,7 +92,8 @@ def _outside(entries: Sequence[Entry]) -> list[Entry]:
     """Return the rows that are labelled as a cup or a friendly, unless the whole file is one."""
     rows = [e for e in entries if e.stage and _says(e, "outside") and not e.match.group]
     is_whole = all(_says(entry, "outside") or _says(entry, "knockout") for entry in entries)
-    return [] if is_whole else rows
+    rows = [entry for entry in rows if not is_whole or _says(entry, "friendly")]
+    return rows if len(rows) < len(entries) else []
 
 
 def _is_last(entry: Entry, others: Sequence[Entry]) -> bool:

@@ -155,7 +155,7 @@ def _stands_in(spare: str, own: str) -> bool:
 
 
 def _round(cell: str) -> int | None:
-    cell = without_group(cell)
+    cell = "" if is_blank(cell) else without_group(cell)
     number = parse_number(cell)
     if number is None and (digits := re.findall(r"(?<!\d)\d{1,3}(?!\d)", cell)):
         number = float(digits[-1])

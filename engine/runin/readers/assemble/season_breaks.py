@@ -15,6 +15,7 @@ from runin.readers.values.stage_labels import half_year_in, is_knockout
 
 NO_YEARS = (9999, 9999)
 BREAK_DAYS = 15
+CLOSE_SEASON_DAYS = 45
 NEXT_SEASON_DAYS = 300  # Two seasons start at least this far apart.
 # Leagues stopped in the spring of 2020, and took up the same season by late July.
 PAUSE_2020 = (dt.date(2020, 2, 15), dt.date(2020, 7, 24))
@@ -53,6 +54,10 @@ class Part:
     @cached_property
     def has_results(self) -> bool:
         return any(entry.match.score for entry in self.entries)
+
+    @property
+    def rounds(self) -> set[int]:
+        return {entry.match.round or 0 for entry in self.entries if not entry.stage}
 
     @property
     def label(self) -> str:
@@ -108,7 +113,14 @@ def is_next_season(before: Part, after: Part) -> bool:
     elapsed = (restart - start).days
     if elapsed >= NEXT_SEASON_DAYS or (end - start).days > LONGEST_SEASON_DAYS:
         return True
+    is_one_table = before.entries[0].source == after.entries[0].source
     changed = min(len(after.clubs - before.clubs), len(before.clubs - after.clubs))
+    if is_one_table and (restart - stop).days > CLOSE_SEASON_DAYS:
+        # It may hold only the last rounds of one season and the first of the next.
+        restarts = 0 < max(after.rounds, default=0) < min(before.rounds, default=0)
+        is_league = len({entry.match.pair for entry in before.entries}) >= len(before.clubs)
+        if restarts or (is_league and changed > 1):
+            return True
     settled = len(before.entries) > 2 * len(before.clubs)
     return elapsed > 150 and changed > 1 and settled
 

@@ -16,6 +16,7 @@ from runin.readers.vocabulary import is_blank, squashed
 
 REASON = "Reason"
 POINTS = ("Points for a win", "Points for a draw", "Points for a loss")
+RULES = "Run-In rules"
 OTHER_RULES = "Rules not in this file"
 
 _USUAL_POINTS = ("3", "1", "0")
@@ -60,7 +61,7 @@ def add_deductions(
 
 
 def add_points(entries: Sequence[Entry], body: TableBody, log: ReadLog) -> None:
-    """Read the points for each result, and warn if the file says that it had other rules too."""
+    """Read the points for each result and any other rules, or warn that those were left out."""
 
     def stated(heading: str) -> str:
         cells = (row[index].strip() for index in body.headed(heading) for row in body.rows)
@@ -73,6 +74,9 @@ def add_points(entries: Sequence[Entry], body: TableBody, log: ReadLog) -> None:
         log.notes.append(f"{source}: a win is worth {win}, a draw {draw} and a loss {loss}.")
         for entry in entries:
             entry.points = win, draw, loss
+    if rules := stated(RULES):
+        for entry in entries:
+            entry.rules = rules
     if stated(OTHER_RULES):
         log.warnings.append(
             f"{source} was saved under rules that it does not hold, such as tie-breakers or zones, "

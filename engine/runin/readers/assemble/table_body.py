@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache, lru_cache, partial
 from itertools import pairwise
 
@@ -15,7 +16,13 @@ from runin.readers.formats.match_lines import MatchLine, match_in
 from runin.readers.read_log import ReadLog, place
 from runin.readers.values.dates import is_date
 from runin.readers.values.season_labels import years_in
-from runin.readers.values.stage_labels import group_in, half_year_in, is_knockout, without_group
+from runin.readers.values.stage_labels import (
+    group_in,
+    half_year_in,
+    is_knockout,
+    split_round,
+    without_group,
+)
 from runin.readers.vocabulary import is_value, kinds_in, squashed
 
 DEDUCTED, ADDED = "Points deducted", "Points added"
@@ -52,8 +59,10 @@ class TableBody:
             self.above = [said | above for above in self.above]
 
     def column(self, role: str) -> list[str]:
-        index = self.layout.roles.get(role)
-        if index is not None:
+        roles = self.layout.roles
+        if role in ("division", "round") and "division" in roles and "round" not in roles:
+            return [split_round(row[roles["division"]])[role == "round"] for row in self.rows]
+        if (index := roles.get(role)) is not None:
             return [row[index] for row in self.rows]
         if self.lines and role in MatchLine._fields:
             return [getattr(line, role) for line in self.lines]
@@ -171,10 +180,17 @@ def _broken_match(row: list[str], names: set[str]) -> str:
 
 def _unnumbered(names: list[str]) -> list[str]:
     """Strip the place, country code or quotation marks that nearly every name has."""
-    names = map_distinct(lambda name: _FORMULA_GUARD.sub("", name), names)
+    names = map_distinct(lambda name: _FORMULA_GUARD.sub("", _ungarbled(name)), names)
     bare = {name: _TALLY.sub("", name.strip()).strip() or name for name in set(names)}
     numbered = sum(name.strip() != short and not name.islower() for name, short in bare.items())
     return list(map(bare.__getitem__, names)) if numbered > 0.9 * len(bare) else names
+
+
+def _ungarbled(name: str) -> str:
+    """Restore a name whose UTF-8 a spreadsheet took for Windows Western, as in "VÃ©lez"."""
+    with suppress(UnicodeError):
+        return name.encode("cp1252").decode() if re.search(r"[ÃÄÅ]\S", name) else name
+    return name
 
 
 def _has_score_beside(date: str | None, row: list[str]) -> bool:

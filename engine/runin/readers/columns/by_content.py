@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 from random import Random
 
 from runin.readers.formats.match_lines import match_in
+from runin.readers.teams.normalise import NATIONAL, listed_club
 from runin.readers.values.dates import date_within, is_date, serial_date, written_date
 from runin.readers.values.scores import is_kick_off, is_mangled_score, parse_number, parse_score
 from runin.readers.values.season_labels import years_in
@@ -79,8 +80,12 @@ class ColumnSample:
         best = max(pairs, key=self.shared, default=None)
         if best and self.shared(best) >= 0.25:
             return best
-        # In a first round no team has yet been both home and away.
-        varied = [n for n, cells in names.items() if len(set(cells)) >= 0.8 * len(cells)]
+        # In a first round, or one club's home matches, no team is both home and away.
+        varied = [
+            n
+            for n, cells in names.items()
+            if len(set(cells)) >= 0.8 * len(cells) or self.share(n, _is_listed_club) == 1
+        ]
         return (varied[0], varied[1]) if len(varied) == 2 else None
 
     def score(self, free: Sequence[int]) -> int | None:
@@ -130,7 +135,7 @@ class ColumnSample:
 
     def _counts_up(self, index: int) -> bool:
         cells = self.column(index)
-        if not all(cell.isdecimal() and len(cell) < 3 for cell in cells):
+        if not all(cell.isdecimal() and len(cell) < 3 and int(cell) for cell in cells):
             return False
         steps = [int(b) - int(a) for a, b in pairwise(cells)]
         return bool(steps) and min(steps) >= 0 and 2 * steps.count(0) >= len(steps)
@@ -160,6 +165,11 @@ def _is_club_name(cell: str) -> bool:
         and not (is_date(cell) or is_score(cell) or is_kick_off(cell) or is_round_name(cell))
         and len(cell) > 1
     )
+
+
+def _is_listed_club(cell: str) -> bool:
+    club = listed_club(cell)
+    return club is not None and club.countries != NATIONAL
 
 
 def _may_be_score(cell: str) -> bool:

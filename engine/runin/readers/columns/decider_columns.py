@@ -7,9 +7,10 @@ from runin.readers.columns.by_content import ColumnSample
 from runin.readers.columns.by_header import LONGEST_HEADING, heading_words, roles_named
 
 _KICKS = r"(?:penalty )?(?:shoot ?outs?|pens?|penal\w+|pso|pks?)"
+_WINNER = r"(?:id )?(?:winner|vencedor|ganador|vainqueur)(?: id)?"
 _NUMBER = r"(?:match ?|game ?)?(?:num|number|no|nr)"
 _KINDS = {
-    "kicks_winner": rf"{_KICKS} winner|winner (?:on |of )?{_KICKS}|won on {_KICKS}",
+    "kicks_winner": rf"{_KICKS} {_WINNER}|{_WINNER} (?:on |of )?{_KICKS}|won on {_KICKS}",
     "kicks": rf"{_KICKS}|(?<=^score )p|(?<=^score [12] )p",
     "extra_time": r"(?:after )?extra ?time|a?et",
     "at_90": r"regular ?time|normal ?time|(?:at |after )?90(?: min\w*)?",
@@ -27,7 +28,9 @@ def decider_columns(headings: Sequence[str], sample: ColumnSample) -> dict[str, 
         for kind, pattern in _KINDS.items():
             rest, count = re.subn(rf"\b(?:{pattern})\b", "", text)
             if count and (side := _side_named(rest.strip())):
-                if kind != "kicks" or sample.share(index, _is_figure) > 0.5:
+                # A column of 0 and 1 says only whether there was a shoot-out.
+                figures = r"\d\D+\d" if side == "both" else r"\d"
+                if kind != "kicks" or sample.share(index, re.compile(figures).search) > 0.5:
                     found.setdefault(kind, {}).setdefault(side, index)
                 break
     return {
@@ -39,10 +42,6 @@ def decider_columns(headings: Sequence[str], sample: ColumnSample) -> dict[str, 
 
 def _spaced(heading: str) -> str:
     return " ".join(heading_words(heading[:LONGEST_HEADING]))
-
-
-def _is_figure(cell: str) -> bool:
-    return any(map(str.isdecimal, cell))
 
 
 def _side_named(rest: str) -> str:

@@ -33,7 +33,7 @@ PREVIEW_ROWS = 30
 GUESSED_COLUMNS = 40
 ODDS_ROLES = ("home_odds", "draw_odds", "away_odds")
 
-_GOALS = re.compile(r"\d\d?")
+_GOALS = re.compile(r"\d\d?[)\]]?")  # A program may end each row with a bracket.
 
 Roles = dict[str, int]
 
@@ -76,7 +76,8 @@ def find_layout(grid: Grid, chosen: Sequence[Column]) -> ColumnLayout:
     headings += [""] * (width - len(headings))
     given = _given([c for c in chosen if c.source in ("", grid.source)], headings)
     odds = odds_columns(headings, grid.rows[start:])
-    named = _named(headings, sample, {*given.values(), *odds.columns})
+    sided = _with_sides_numbered(headings)
+    named = _named(sided, sample, {*given.values(), *odds.columns})
     roles = _by_heading(named)
     if given.get("score", -1) >= 0:
         given = {"home_goals": -1, "away_goals": -1} | given
@@ -86,7 +87,7 @@ def find_layout(grid: Grid, chosen: Sequence[Column]) -> ColumnLayout:
     deciders = decider_columns(headings, sample)
     taken = {*roles.values(), *named[UNWANTED], *chain(*deciders.values()), *odds.columns}
     free = [n for n in range(width) if n not in taken]
-    guessed = _by_content(roles, sample, free, headings)
+    guessed = _by_content(roles, sample, free, sided)
     roles = {role: index for role, index in (roles | guessed).items() if index >= 0}
     if not roles.keys() >= set(ODDS_ROLES):
         odds = OddsColumns()
@@ -146,13 +147,11 @@ def _given(chosen: Sequence[Column], headings: Sequence[str]) -> Roles:
 
 def _named(headings: Sequence[str], sample: ColumnSample, taken: set[int]) -> dict[str, list[int]]:
     """List each role's candidate columns, best first, by heading and confirmed by content."""
-    named, lower = defaultdict(list), set(map(str.lower, headings))
+    named = defaultdict(list)
     for index, heading in enumerate(headings):
         repeated = re.fullmatch(r"(.+)[._]\d", heading)  # As pandas renames a second "xG".
         if repeated and repeated[1] in headings:
             heading = repeated[1]
-        elif at := _letter_a(heading, lower):  # Beside a team B, "A" is not away.
-            heading = f"{heading[: at.start()]}1{heading[at.end() :]}"
         if index not in taken and says_at_home(heading) and sample.share(index, is_flag) == 1:
             named["side"].append(index)
             continue
@@ -187,12 +186,16 @@ def _named(headings: Sequence[str], sample: ColumnSample, taken: set[int]) -> di
     return named
 
 
-def _letter_a(heading: str, others: set[str]) -> re.Match[str] | None:
-    """Find the A in a heading that another one, in lower case, repeats with a B."""
-    found = re.finditer("[aA]", heading[:LONGEST_HEADING])
-    return next(
-        (a for a in found if f"{heading[: a.start()]}b{heading[a.end() :]}".lower() in others), None
-    )
+def _with_sides_numbered(headings: Sequence[str]) -> list[str]:
+    """Write 1 for the A of a heading that another repeats with a B, as it does not mean away."""
+    lower = set(map(str.lower, headings))
+
+    def numbered(heading: str) -> str:
+        found = re.finditer("[aA]", heading[:LONGEST_HEADING])
+        halves = ((heading[: a.start()], heading[a.end() :]) for a in found)
+        return next(("1".join(two) for two in halves if "b".join(two).lower() in lower), heading)
+
+    return list(map(numbered, headings))
 
 
 def _rank(role: str, headings: Sequence[str], sample: ColumnSample, index: int) -> tuple[int, ...]:
@@ -265,6 +268,12 @@ def _by_content(
         elif goals := sample.goals(free, (min(teams), max(teams))):
             away_first = roles.get("away", 0) < roles.get("home", 0)
             found["home_goals"], found["away_goals"] = goals[::-1] if away_first else goals
+    elif len(lacking := {"home_goals", "away_goals"} - roles.keys()) == 1 and "score" not in roles:
+        # "Goals M" is the other side's, beside "Goals V".
+        stem = heading_words(headings[roles.get("home_goals", roles.get("away_goals", 0))])[:-1]
+        twins = [n for n in free if stem and heading_words(headings[n])[:-1] == stem]
+        if len(twins) == 1 and sample.may_be_goals(twins[0]):
+            found[lacking.pop()] = twins[0]
     # Among known headings, an unknown one is worth a look only for want of a date.
     unsure = bool(found) or not roles.keys() & {"date", "day"}
     free = [n for n in free if n not in found.values() and (unsure or not headings[n])]
@@ -281,7 +290,9 @@ def _objection_to_roles(
         ranked = heads_standings(headings) or any(map(says_points, headings))
         if ranked and missing == ["away"]:
             return "it has points and one team in each row, as a league table does, and no matches."
-        return f"no column is found for the {' or '.join(ROLES[r].lower() for r in missing)}."
+        lacking = " or ".join(ROLES[role].lower() for role in missing)
+        advice = " Each row must name both teams." * (missing == ["away"])
+        return f"no column is found for the {lacking}.{advice}"
     if roles.keys() & {"score", "home_goals"} or "score" in given:
         return ""
     for index, heading in enumerate(headings):

@@ -136,7 +136,8 @@ def _table(grid: Grid, options: ReadOptions) -> MatchTable:
     layout = find_layout(grid, options.columns)
     if stacked := _stacked(grid, layout):
         return MatchTable(stacked, find_layout(stacked, options.columns))
-    if (layout.objection or "home" in layout.guessed) and (crossed := cross_table(grid)):
+    is_unsure = layout.objection or {"home", "match"}.intersection(layout.guessed)
+    if is_unsure and (crossed := cross_table(grid)):
         return MatchTable(crossed, find_layout(crossed, ()))
     return MatchTable(grid, layout)
 

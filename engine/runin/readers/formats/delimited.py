@@ -27,7 +27,10 @@ _QUOTED_LINE = re.compile(r'"(?:[^"]|"")*+"')
 
 def plain_grids(text: str, name: str) -> Iterator[list[Grid]]:
     lines = text.splitlines()
-    if all(map(_QUOTED_LINE.fullmatch, filter(None, lines))):  # A sheet with one column, saved.
+    for mark in ";,":  # A sheet with one column is saved with its empty columns, or in quotes.
+        if all(line[-1] == mark and mark not in line.rstrip(mark) for line in lines if line):
+            text = "\n".join(lines := [line.rstrip(mark) for line in lines])
+    if all(map(_QUOTED_LINE.fullmatch, filter(None, lines))):
         lines = [line[1:-1].replace('""', '"') for line in lines]
         text = "\n".join(lines)
     rows = _separated(text, name)
@@ -48,6 +51,9 @@ def plain_grids(text: str, name: str) -> Iterator[list[Grid]]:
     if aligned:
         yield [Grid(name, aligned)]
     yield [Grid(name, rows)]
+    words = [] if is_wide or aligned else [line.split() for line in lines]
+    if len(widths := set(map(len, words)) - {0}) == 1 and max(widths) > 3:
+        yield [Grid(name, words)]
 
 
 def _is_padded(rows: list[list[str]]) -> bool:

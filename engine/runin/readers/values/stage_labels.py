@@ -7,10 +7,12 @@ from runin.readers.vocabulary import is_value, kinds_in, listed, squashed, words
 
 FIRST_TOURNAMENT, SECOND_TOURNAMENT = "first tournament", "second tournament"
 UNNAMED_ROUND = "Knockout"
+LONGEST_LABEL = 200
 
 _GROUP_ID = r"(?:[A-Za-z]\d?|\d\d?|[IVX]{2,4})"
 _SEMESTER = re.compile(r"(?i)\b([12])\s?(?:[°ºo.]|er|do|nd|st)?\s?semest(?:re|er)\b")
 _PIECES = re.compile(r"[,:|()]|\s[-–—]\s")
+_LAST_ROUND = re.compile(r"(.*?)\b(([^\W\d]++) ?\d\d?|\d\d?[.ªº°]? ([^\W\d]++))")
 _LEG = re.compile(
     r"(?i)\b(?:(?:1st|2nd|first|second) leg|(?:leg|game|match) \d|replays?|ida|vuelta|volta"
     r"|aller|retour|andata|ritorno|hinspiel|rückspiel)\b"
@@ -33,6 +35,15 @@ def group_in(text: str) -> str:
 
 def without_group(text: str) -> str:
     return _group_pattern().sub("", text).strip(" ,-–:") if group_in(text) else text
+
+
+@lru_cache(maxsize=4096)
+def split_round(text: str) -> tuple[str, str]:
+    """Split a label such as "Ligue 1 - Journée 3" into the competition and the round, if any."""
+    found = _LAST_ROUND.fullmatch(text.strip()[:LONGEST_LABEL])
+    if found and is_value(found[3] or found[4], "round"):
+        return found[1].strip(" ,-–:|"), found[2]
+    return text, ""
 
 
 def group_named(cell: str) -> str:
