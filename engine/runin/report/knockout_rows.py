@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from runin.analysis.chance import CERTAIN, Chance
-from runin.competition.match import Match
+from runin.competition.match import Match, outcome_of
 from runin.competition.rules import Rules
 from runin.competition.season import Season, TieState
 from runin.competition.slot_names import SlotNames
@@ -116,11 +116,18 @@ def bracket_ties(
     return rows
 
 
+def goals_text(match: Match, dash: str = "–") -> str:
+    """Write a score, or "W–L" for a walkover or any other award that the goals do not show."""
+    if match.score and match.winner and match.winner != outcome_of(match.score):
+        return dash.join({"home": "WL", "draw": "DD", "away": "LW", "neither": "LL"}[match.winner])
+    return dash.join(map(str, match.score or ()))
+
+
 def score_text(match: Match, dash: str = "–") -> str:
     """Write a result as in "2–1", "2–1 aet" or "1–1 aet, 4–2 pens". A fixture has no text."""
     if match.score is None:
         return ""
-    text = dash.join(map(str, match.score)) + " aet" * match.extra_time
+    text = goals_text(match, dash) + " aet" * match.extra_time
     if match.shoot_out:
         return f"{text}, {dash.join(map(str, match.shoot_out))} pens"
     winner = {"home": match.home, "away": match.away, None: ""}[match.shoot_out_winner]

@@ -15,9 +15,9 @@ from runin.analysis.round_preview import (
 )
 from runin.competition.rules import Zone
 from runin.competition.zones import last_good_place
-from runin.grammar import dashed
 from runin.progress import Progress, no_progress
 from runin.report.content import Cell, Column, Table
+from runin.report.knockout_rows import goals_text
 from runin.report.tables.forecast_tables import TEAM, without_empty_columns
 from runin.report.tables.question_tables import AFTER_RESULTS, importance_record
 from runin.report.text import round_sentences as words
@@ -67,7 +67,7 @@ class RoundReport:
         preview, rows = self.preview, list[list[Cell]]()
         for entry in preview.matches:
             match, chances, _, pinned, _ = entry
-            so_far = dashed(match.score) if match.score else match.in_play or pinned
+            so_far = goals_text(match) or match.in_play or pinned
             odds = chances if chances and not pinned else (None,) * 3
             hangs = words.match_line(preview, entry) or None
             rows.append([match.date, match.home, match.away, so_far and str(so_far), *odds, hangs])

@@ -6,11 +6,12 @@ from runin.analysis.clinching.proofs import proofs_of
 from runin.analysis.points_needed import points_lines
 from runin.analysis.team_outlook import team_outlook
 from runin.competition.cutoff import LATEST
-from runin.competition.match import Fixture
+from runin.competition.match import Fixture, Match
 from runin.competition.rules import Rules, Zone
 from runin.project.edits.what_ifs import with_pin
 from runin.project.project import Project
 from runin.report.charts.team_charts import final_points_chart
+from runin.report.knockout_rows import score_text
 from runin.report.tables.forecast_tables import points_table
 from runin.report.tables.question_tables import important_games_table
 from runin.report.text.headline import headline
@@ -76,3 +77,9 @@ def test_a_team_with_no_match_left_needs_no_points():
     outlook = team_outlook(forecast, proofs, 0, forecast.zones[0])
     assert 0.5 < outlook.chance.value < 1
     assert needed_sentence(outlook) == "A have no more points to play for."
+
+
+def test_a_walkover_is_not_written_as_a_draw():
+    match = Match("A", "B", score=(0, 0), status="awarded", winner="home")
+    assert (score_text(match), score_text(match.with_first("B"))) == ("W–L", "L–W")
+    assert score_text(replace(match, score=(3, 0))) == "3–0"

@@ -11,7 +11,7 @@ from runin.competition.cutoff import LATEST, is_finished
 from runin.competition.rules import Zone
 from runin.competition.scenario import BASELINE
 from runin.competition.season import Season
-from runin.competition.zones import zones_for
+from runin.competition.zones import zone_if_cancelled, zones_for
 from runin.errors import InputError
 from runin.model.model_settings import ModelSettings
 from runin.model.pool import is_league
@@ -67,6 +67,10 @@ def play_off_notes(project: Project) -> Iterator[str]:
         if any(_direction_named(zone, each) for each in _ZONE_WORDS) and _is_play_off(zone):
             first, last = zone.places
             teams = [row.team for row in table if first <= row.place <= last]
+            if (cancelled := zone_if_cancelled(rules, zone)) and (gap := cancelled[0].gap):
+                upper, lower = (table[place - 1].points for place in sorted(gap.places))
+                if upper - lower > gap.at_most:
+                    continue
             if not any(team in tie.teams for tie in season.ties for team in teams):
                 yield f"{zone.name}: {', '.join(teams)}. Its result is not known here."
 

@@ -14,7 +14,7 @@ from runin.progress import Progress, no_progress, part_of
 from runin.report.cards.card_headlines import goal, move_headline, team_headline
 from runin.report.cards.subject import Subject
 from runin.report.context import ReportContext
-from runin.report.knockout_rows import score_text
+from runin.report.knockout_rows import goals_text, score_text
 from runin.report.page.page_figures import Figures, page_figures
 from runin.report.text.numbers import format_chance
 from runin.simulation.forecast import Forecast
@@ -108,7 +108,7 @@ class _Tapper:
 def played_match(subject: Subject, match: Match, heading: str) -> PageMatch:
     """List a match with its score, and note any extra time or shoot-out beneath it."""
     home, away = (subject.forecast.season.team_index[team] for team in (match.home, match.away))
-    score, whole = dashed(match.score) if match.score else "", score_text(match)
+    score, whole = goals_text(match), score_text(match)
     return PageMatch(home, away, heading, score, whole.removeprefix(score).strip(" ,"))
 
 

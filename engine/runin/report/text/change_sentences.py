@@ -5,6 +5,7 @@ from runin.analysis.zone_targets import zone_phrase
 from runin.competition.match import Match
 from runin.grammar import dashed
 from runin.report.club_looks import prose_names
+from runin.report.knockout_rows import goals_text
 from runin.report.text.trend_sentences import change_clause
 
 CAUSE_TITLES: dict[Cause, str] = {
@@ -86,7 +87,7 @@ def rounded_parts(move: Change) -> dict[Cause, float]:
 def scoreline(changes: Changes, match: Match) -> str:
     """Write a result as in "Arsenal 0–2 West Ham", with any shoot-out or award."""
     names = prose_names(changes.season.teams)
-    text = f"{names[match.home]} {dashed(match.score or (0, 0))} {names[match.away]}"
+    text = f"{names[match.home]} {goals_text(match)} {names[match.away]}"
     if match.status == "awarded":
         return f"{text}, as awarded"
     return f"{text}, {dashed(match.shoot_out)} on penalties" if match.shoot_out else text

@@ -103,6 +103,9 @@ def _in_the_table(forecast: Forecast, proofs: "Proofs | None") -> str:
     first, rules = int(chances.argmax()), forecast.setup.rules
     if proofs and proofs.worst[first] == 1:
         leader, points = _names(forecast)[first], points_text(round(forecast.mean_points[first]))
+        for stage in (each for each in rules.knockouts if each.decides_places):
+            if (final := forecast.season.final_of(stage)) and final.winner == forecast.teams[first]:
+                return f"{leader} finish first, by winning {prize_phrase(rules, stage)}."
         if is_over:
             return f"{leader} finish first, with {points}."
         return f"{leader} are certain to finish first."

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+import runin
 from runin.analysis.clinching.proofs import proofs_of
 from runin.analysis.zone_targets import reached
 from runin.competition.cutoff import LATEST
@@ -50,3 +51,9 @@ def test_the_zones_follow_the_gaps(left, lead, gap):
             for proof, seen in (proofs.certain, inside[team]), (proofs.secured, is_met):
                 verdict = proof(team, zone)
                 assert left if verdict is None else (seen == verdict).all()
+
+
+def test_the_next_season_awaits_no_cancelled_play_out(data):
+    """In 2020-21 Cosenza went straight down, nine points behind Ascoli."""
+    new = runin.next_season(data / "seasons/serie-b/2020-21.csv")
+    assert not any("Cosenza" in note for note in new.notes)

@@ -17,6 +17,8 @@ def test_the_winners_of_a_finished_play_off_are_certain_champions():
         match = remaining[0]
         home_wins = (match.home < match.away) != bool(match.knockout)
         project = with_result(project, match.fixture, (1, 0) if home_wins else (0, 1))
-    table = runin.forecast(project).table
+    forecast = runin.forecast(project)
+    assert forecast.context().headline.startswith("D finish first, by winning the play-off.")
+    table = forecast.table
     assert "".join(table.index) == "DCABEF"
     assert table["best_possible"].tolist() == table["worst_possible"].tolist() == [*range(1, 7)]
