@@ -3,13 +3,10 @@
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from runin.progress import Progress
-
-if TYPE_CHECKING:
-    from subprocess import Popen
+from runin.worker_standby import standby
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -17,18 +14,6 @@ Result = TypeVar("Result")
 # A worker takes about this long to start, and is worth starting for a little more work than that.
 _SECONDS_TO_START, _SECONDS_WORTH_A_WORKER = 0.25, 0.15
 _SECONDS_BETWEEN_LOOKS = 0.001
-
-
-@dataclass
-class Standby:
-    """The workers that have finished a list, and wait so many `seconds` in case of another."""
-
-    seconds: float = 0
-    # Each is paired with whoever put it here, and will end it if nobody takes it.
-    workers: "deque[tuple[Popen[bytes], object]]" = field(default_factory=deque)
-
-
-standby = Standby()
 
 
 def share_out(

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from runin.progress import CORES_VARIABLE, Progress, allowed_cores, no_progress
-from runin.work_sharing import standby
+from runin.worker_standby import standby
 
 _BYTES_EACH = 400_000_000  # An interpreter and the largest batch, with room to spare.
 _MOST_ON_STANDBY = 3

@@ -22,6 +22,7 @@ from runin.progress import Cancelled, allowed_cores, no_progress
 from runin.project.from_sources import open_sources
 from runin.simulation import run
 from runin.work_sharing import share_out
+from runin.worker_standby import standby
 from tests.runin import worker_tasks
 from tests.runin.report.competitions import project_of
 
@@ -165,12 +166,12 @@ def test_workers_start_during_the_first_task_which_stays_in_this_process(use_wor
 
 
 def test_a_worker_on_standby_takes_the_next_list_and_then_ends(use_workers, monkeypatch):
-    monkeypatch.setattr(work_sharing.standby, "seconds", 3)
+    monkeypatch.setattr(standby, "seconds", 3)
     seen = []
     for label in "first", "second":
         work, progress = partial(worker_tasks.who, label), holding_back(use_workers(1), 1)
         seen.append(set(share_out(work, range(6), progress)))
-        wait_until(lambda: work_sharing.standby.workers)
+        wait_until(lambda: standby.workers)
     (worker,) = workers_of(psutil.Process())[-1:]
     assert seen == [{(label, os.getpid()), (label, worker.pid)} for label in ("first", "second")]
 

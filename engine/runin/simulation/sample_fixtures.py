@@ -56,7 +56,7 @@ def play_fixtures(
 def _sample_given(
     match: Match, outcome: Outcome | None, rating_samples: RatingSamples, streams: RandomStreams
 ) -> Bits:
-    """Sample a match given its outcome, its state of play or both, with its usual random numbers."""
+    """Sample a match given its outcome, its live score or both, with its usual random numbers."""
     words = random_words([streams.source(*match.fixture)], rating_samples.count)[:, 0]
     blocks = blocks_from(words, rating_samples.block_length)
     rates, rho = rating_samples.fixture_rates([match])[:, 0], rating_samples.fit.rho

@@ -20,7 +20,7 @@ from runin.progress import Progress
 from runin.project.from_sources import open_sources
 from runin.project.project import Project
 from runin.readers.read_options import ReadOptions
-from runin.work_sharing import standby
+from runin.worker_standby import standby
 from runin_app import theme
 from runin_app.actions import open_and_save
 from runin_app.shell.application import Application
