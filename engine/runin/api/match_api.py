@@ -135,14 +135,18 @@ class FitResult(_FittedResult):
         """Return the chances of any pairing under these ratings.
 
         In a competition on neutral grounds, only a host is at home, whichever side it is named as.
+        Nobody is if the two have only a neutral match left, such as a final.
         """
         find, neutral = self.project.season.find_team, checks.flag("neutral", neutral)
         home, away = find(checks.text("home", home)), find(checks.text("away", away))
         pairing, rules = Match(home, away, neutral=neutral), self.project.rules
         if rules.neutral_grounds and not neutral:
             pairing = at_neutral_ground(pairing, rules.hosts)
-        setup = self.project.setup()
-        pairing = meeting_of(pairing, supposed_season(self.project), setup.as_of)
+        season = supposed_season(self.project)
+        left = [match for match in season.remaining if match.pair == pairing.pair]
+        if left and all(match.neutral for match in left):
+            pairing = left[0]
+        pairing = meeting_of(pairing, season, self.project.setup().as_of)
         full, half = (preview(self.model, pairing, is_half, home) for is_half in (False, True))
         return MatchResult(self.request, self.model, full, half)
 

@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 
+import runin
 from runin.analysis.match_preview import fixture_chances, preview
 from runin.competition.match import Match
 from runin.project.from_sources import open_sources
@@ -108,3 +109,10 @@ def test_a_wrong_pairing_is_refused(capsys, cases, away, message):
     source = str(cases / "never-scored.csv")
     assert main(["match", source, "--home", "Ashby", "--away", away]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_a_coming_final_is_on_neutral_ground(data):
+    source = data / "competitions/england/championship-2024-25.txt"
+    final = runin.forecast(source, played=556, runs=128).fixtures.iloc[0]
+    turned = runin.match(source, final["away"], final["home"], played=556).outcome
+    assert turned.tolist() == pytest.approx(final[["away_win", "draw", "home_win"]].tolist())
