@@ -188,6 +188,13 @@ def test_the_rules_of_an_export_are_passed_on_as_written(tmp_path, rules):
     ]
 
 
+def test_markdown_escapes_are_undone(tmp_path):
+    text = "| Home | Away | Score |\n|---|---|---|\n"
+    text += r"| **Ash\_by \| Vale** | \*\*Brill\*\* \[A\] B\C\\| 2-1 |"
+    [match] = read(tmp_path, text).season.matches
+    assert (match.home, match.away) == ("Ash_by | Vale", "**Brill** [A] B\\C\\")
+
+
 def test_cells_set_apart_by_one_space(tmp_path):
     matches = invented(teams=OTHERS)
     text = lines(matches, "{r} {x} {y} 0 0 {h} {a}", "")

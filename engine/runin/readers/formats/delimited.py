@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from string import punctuation
 
 from runin.errors import InputError
 from runin.readers.columns.by_header import roles_named
@@ -20,6 +21,9 @@ SAMPLE_CHARACTERS = 20_000
 
 _ALIGNED_CELL = re.compile(r"\S++(?:[^\S\t]\S++)*+")
 _MARKDOWN = re.compile(r"\*\*([^*]++)\*\*|\[([^][]++)\]\([^()]*+\)")  # Bold, or a link.
+_ESCAPE = re.compile(rf"\\([{re.escape(punctuation)}])")
+_HIDDEN = 0xF0000  # Escaped marks wait among the private-use characters while cells are split.
+_SHOWN = {_HIDDEN + ord(mark): mark for mark in punctuation}
 # The detector's tests of a cell's type take half a minute over a very long one.
 _LONG_CELL = re.compile(rf'([^{SEPARATORS}"\n]{{100}})[^{SEPARATORS}"\n]++')
 _QUOTED_LINE = re.compile(r'"(?:[^"]|"")*+"')
@@ -101,6 +105,8 @@ def _separated(text: str, name: str) -> list[list[str]]:
     sample = "".join(islice(filter(str.strip, lines), SAMPLE_LINES))[:SAMPLE_CHARACTERS]
     if not (mark := _separator(_LONG_CELL.sub(r"\1", sample))):
         return [[line.rstrip("\n")] for line in lines]
+    if mark == "|" and "\\" in text:
+        lines = [_ESCAPE.sub(lambda found: chr(_HIDDEN + ord(found[1])), line) for line in lines]
     reader = csv.reader(lines, delimiter=mark, skipinitialspace=True)
     try:
         rows = [row for row in reader]  # noqa: C416  list() would hold up the window.
@@ -110,8 +116,8 @@ def _separated(text: str, name: str) -> list[list[str]]:
         ) from error
     if '"' in text and (number := _unclosed_row(rows, mark)):
         raise InputError(f'{name}, row {number}: a quotation mark (") is never closed.')
-    if mark == "|" and ("**" in text or "](" in text):
-        return [[_MARKDOWN.sub(r"\1\2", cell) for cell in row] for row in rows]
+    if mark == "|" and any(sign in text for sign in ("**", "](", "\\")):
+        return [[_MARKDOWN.sub(r"\1\2", cell).translate(_SHOWN) for cell in row] for row in rows]
     return rows
 
 
