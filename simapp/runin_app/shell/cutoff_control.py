@@ -17,6 +17,7 @@ from runin.errors import InputError
 from runin.grammar import date_text
 from runin_app.shell.season_slider import SeasonSlider, Track
 from runin_app.state.document import Document
+from runin_app.state.stage_progress import sure_knockouts
 from runin_app.widgets.plain_text import ElidedLabel
 
 
@@ -78,18 +79,18 @@ class CutoffControl(QObject):
 
 
 def match_count(season: Season, rules: Rules) -> int:
-    """Count the matches that are sure to be played. A league's play-offs count once listed."""
-    title = rules.title_knockout
+    """Count the matches that are sure to be played. A league's play-offs count once paired."""
     count = sum(not (match.knockout and match.generated) for match in season.matches)
     if rules.split and not season.has_split:
         count += sum(comb(group.size, 2) * group.meetings for group in rules.split.groups)
     listed = {match.fixture for match in season.matches if not match.generated}
-    states = season.ties_of(title.name) if title else {}
-    for tie in title.ties if title else ():
-        if tie.name in states:
-            count += len({*states[tie.name].fixtures} - listed)
-        else:
-            count += verdict_of(tie, (), {}).matches_due
+    for stage in sure_knockouts(season, rules):
+        states = season.ties_of(stage.name)
+        for tie in stage.ties:
+            if tie.name in states:
+                count += len({*states[tie.name].fixtures} - listed)
+            else:
+                count += verdict_of(tie, (), {}).matches_due
     return count
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
+from runin.analysis.round_chances import featured_knockout, rounds_rows
 from runin.analysis.zone_targets import title_zone
 from runin.competition.match import Fixture
 from runin.competition.rules import Zone
@@ -140,13 +141,17 @@ class Document(QObject):
 
     @property
     def team(self) -> str:
-        """The selected team or, if the forecast lacks it, the favourite."""
+        """The selected team or, if the forecast lacks it, the favourite for the open prize."""
         forecast = self.forecast
         teams = forecast.teams if forecast else self.project.season.teams
         if self._team is not None and self._team in teams:
             return self._team
         if forecast and (title := title_zone(forecast.zones)):
             return teams[forecast.zone_counts[:, forecast.zones.index(title)].argmax()]
+        if forecast and forecast.season.is_table_over and (stage := featured_knockout(forecast)):
+            final = forecast.season.final_of(stage)
+            if not (final and final.winner):
+                return rounds_rows(forecast, stage)[0].team
         return teams[forecast.order[0] if forecast else 0]
 
     @property

@@ -16,10 +16,11 @@ from runin.project.edits.what_ifs import with_tie_winner
 from runin.report.provenance import what_ifs
 from runin_app import theme
 from runin_app.state.document import Document
+from runin_app.state.stage_progress import awaits_split
 from runin_app.tabs.matches.fixture_list import FixtureList
 from runin_app.tabs.matches.fixture_rows import rows_of
 from runin_app.tabs.matches.importance_column import Importance
-from runin_app.tabs.matches.side_panel import MATCH, Side, awaits_split, headline_of
+from runin_app.tabs.matches.side_panel import MATCH, Side, headline_of
 from runin_app.tabs.matches.standings_panel import width_for
 from runin_app.tabs.view import View
 from runin_app.widgets.buttons import link

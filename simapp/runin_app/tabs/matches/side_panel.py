@@ -6,25 +6,20 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from runin.competition.match import Match
-from runin.competition.rules import Rules
-from runin.competition.season import Season
 from runin.grammar import counted
 from runin.report.text.live_text import in_play_sentence
 from runin.report.text.scenario_changes import change_sentence
 from runin.simulation.forecast import Forecast
 from runin_app.state.document import Document
+from runin_app.state.stage_progress import awaits_split, open_ties
 from runin_app.tabs.matches.match_panel import MatchPanel
-from runin_app.tabs.matches.standings_panel import Standings, is_knockout_phase
+from runin_app.tabs.matches.standings_panel import Standings
 from runin_app.widgets.buttons import Callback, Segmented, menu_button
 from runin_app.widgets.layout import Stack, column, row
 from runin_app.widgets.plain_text import ElidedLabel, Label, tip
 
 FORECAST, TABLE, MATCH = range(3)
 _BUILD_AFTER_MS = 400
-
-
-def awaits_split(season: Season, rules: Rules) -> bool:
-    return rules.split is not None and not season.has_split
 
 
 def headline_of(document: Document) -> str:
@@ -38,15 +33,14 @@ def headline_of(document: Document) -> str:
         return change_sentence(forecast, baseline, *proofs, document.chosen_team)
     if live := in_play_sentence(forecast.season):
         return f"{live} The forecast starts from the scores as they stand."
-    left = len(forecast.season.remaining)
-    is_split_to_come = awaits_split(forecast.season, forecast.setup.rules)
-    if title := forecast.setup.rules.title_knockout:
-        states = forecast.season.ties_of(title.name)
-        left = len(forecast.season.without_knockouts.remaining)
-        ties = len(title.ties) - sum(bool(state.winner) for state in states.values())
-        if ties and is_knockout_phase(forecast):
-            count = "One tie is" if ties == 1 else f"{ties} ties are"
-            return f"{count} left to decide. Pick a result or a winner, and the forecast answers."
+    season, rules = forecast.season, forecast.setup.rules
+    left = len(season.without_knockouts.remaining)
+    is_split_to_come, title = awaits_split(season, rules), rules.title_knockout
+    if not left and (ties := len(open_ties(season, rules))):
+        count = "One tie is" if ties == 1 else f"{ties} ties are"
+        if not season.remaining:
+            return f"{count} left to decide. Pick a winner in the Season tab’s bracket."
+        return f"{count} left to decide. Pick a result or a winner, and the forecast answers."
     if not left:
         return "Every match is played. Change a result, or move the forecast date, to ask what if."
     matches = "One match is" if left == 1 else f"{left:,} matches are"

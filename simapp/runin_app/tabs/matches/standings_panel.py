@@ -19,6 +19,7 @@ from runin.simulation.forecast import Forecast
 from runin.standings.live_table import table_as_it_stands
 from runin.standings.table import Standing
 from runin_app import theme
+from runin_app.state.stage_progress import awaits_halving, round_heading
 from runin_app.widgets.painted_list import PaintedList, side_by_side
 from runin_app.widgets.table_view import Index, copy_table
 from runin_app.widgets.text_painting import LEFT, RIGHT, write, write_heading, write_name
@@ -49,7 +50,7 @@ class Heading(NamedTuple):
     title: str
     width: int
     has_change: bool = False
-    colour: str | None = None
+    zone: Zone | None = None
 
 
 class Figure(NamedTuple):
@@ -95,8 +96,9 @@ class Standings(PaintedList):
                     for each, chance, move in chances
                 ),
             )
-        headings = [Heading("Pts", _POINTS_WIDTH), Heading("Proj.", _MEAN_WIDTH, True)]
-        headings += (Heading(each.name, _ZONE_WIDTH, True, each.colour) for each in forecast.zones)
+        mean = "Proj." + " halved" * awaits_halving(forecast.season, forecast.setup.rules)
+        headings = [Heading("Pts", _POINTS_WIDTH), Heading(mean, _MEAN_WIDTH, True)]
+        headings += (Heading(_title(z, forecast), _ZONE_WIDTH, True, z) for z in forecast.zones)
         zones = (2 + forecast.zones.index(each) for each in _by_interest(baseline, zone))
         self._copied = lambda: projected_table(forecast, proofs)
         if is_knockout_phase(baseline) and (stage := main_knockout(baseline)):
@@ -142,7 +144,7 @@ class Standings(PaintedList):
     @property
     def hidden_zones(self) -> list[str]:
         hidden = (self.headings[index] for index in sorted({*self._priority} - {*self._shown}))
-        return [each.title for each in hidden if each.colour]
+        return [each.zone.name for each in hidden if each.zone]
 
     def paint_heading(self, painter: QPainter, area: QRect) -> None:
         metrics = QFontMetrics(theme.font("small"))
@@ -150,14 +152,14 @@ class Standings(PaintedList):
             heading = self.headings[index]
             figure = cell.adjusted(0, 0, -_CHANGE_WIDTH * heading.has_change, 0)
             # A zone's name may reach back over the change beside the figure before it.
-            room = figure.adjusted(-_HEADING_REACH if heading.colour else 0, 0, 0, 0)
+            room = figure.adjusted(-_HEADING_REACH if heading.zone else 0, 0, 0, 0)
             title = heading.title
             if " " not in title and metrics.horizontalAdvance(title) > room.width():
                 title = title.replace("-", "- ", 1)  # So that it breaks there.
             write_heading(painter, room, title, RIGHT)
-            if heading.colour:
+            if heading.zone:
                 rule = QRect(figure.left(), area.bottom() - 2, figure.width() + 2, 3)
-                painter.fillRect(rule, theme.colour(heading.colour))
+                painter.fillRect(rule, theme.colour(heading.zone.colour))
 
     def paint_line(self, painter: QPainter, area: QRect, number: int) -> None:
         line, cells = self.lines[number], self._cells(area)
@@ -263,6 +265,12 @@ def _table_now(forecast: Forecast) -> Sequence[Standing]:
     if not season.in_play:
         return forecast.table
     return table_as_it_stands(season, setup.rules, setup.scenario.outcome_pins)
+
+
+def _title(zone: Zone, forecast: Forecast) -> str:
+    stage = forecast.setup.rules.title_knockout
+    is_round = zone.round is not None and stage is not None and zone.name in stage.rounds
+    return round_heading(stage, zone.name) if stage and is_round else zone.name
 
 
 def _by_interest(baseline: Forecast, chosen: Zone | None) -> list[Zone]:

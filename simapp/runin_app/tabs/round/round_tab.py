@@ -22,6 +22,7 @@ from runin.simulation.forecast import Forecast
 from runin_app import theme
 from runin_app.state.document import Document
 from runin_app.state.jobs import Job
+from runin_app.state.stage_progress import open_ties
 from runin_app.tabs.round.race_table import RaceTable
 from runin_app.tabs.round.round_list import MatchLine, RoundList, match_lines
 from runin_app.tabs.round.story_panel import Section, StoryPanel, sections_of
@@ -35,6 +36,7 @@ from runin_app.widgets.score_box import SCORE_HINT, apply_pin
 from runin_app.widgets.table_view import copy_table
 
 NOTHING_LEFT = "Move the forecast date back to see an earlier round."
+NOT_PAIRED = "Once the pairings are known, add them in League ▸ Enter results."
 HINT = "Type a score in a box: 2-1, or 1-0 60' while it is on. Click a chance to pick it."
 
 
@@ -105,7 +107,8 @@ class RoundView(View):
 
     def _show_scores(self, scores: Scores) -> None:
         self.report = report = scores.report
-        self.matches.empty_text = NOTHING_LEFT
+        is_going_on = open_ties(report.forecast.season, report.forecast.setup.rules)
+        self.matches.empty_text = NOT_PAIRED if is_going_on else NOTHING_LEFT
         self.matches.show_round(words.round_title(report.preview), scores.lines)
         self.table.show_rows(scores.rows, report.team)
         self.live.show_season(report.forecast.season)

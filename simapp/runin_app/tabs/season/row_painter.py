@@ -115,7 +115,8 @@ class RowPainter:
             rest.adjust(CHANGE, 0, 0, 0)
         length = rest.width() - 2 * END_WIDTH
         if length < SHORTEST_BAR:
-            self._text(rest.adjusted(4, 0, 6, 0), LEFT, f"{low}–{high}", "small", "muted")
+            if low < high:
+                self._text(rest.adjusted(4, 0, 6, 0), LEFT, f"{low}–{high}", "small", "muted")
             return
 
         def x_of(points: float) -> float:

@@ -12,6 +12,7 @@ from runin.grammar import ordinal
 from runin.report.projection import ProjectedRow, projected_rows
 from runin.report.tables.forecast_tables import place_colour
 from runin.simulation.forecast import Forecast
+from runin_app.state.stage_progress import awaits_halving
 
 if TYPE_CHECKING:
     from runin.analysis.changes import Change, Changes
@@ -84,6 +85,7 @@ class Sheet:
     tiebreaks: Sequence[str] = ()  # The rules that part level teams, each a footnote.
     title: str = ""  # Of a group.
     changes: "Changes | None" = None
+    awaits_halving: bool = False
 
     @property
     def first_place(self) -> int:
@@ -148,6 +150,7 @@ def sheet_of(
         place_colours=[place_colour(own_zones, place + 1) for place in places],
         tiebreaks=list(dict.fromkeys(rules)),
         changes=changes,
+        awaits_halving=awaits_halving(forecast.season, forecast.setup.rules),
     )
 
 

@@ -36,6 +36,8 @@ _FOOTNOTES = {
 def heading(sheet: Sheet, field: Field) -> str:
     if field.kind == "zone":
         return sheet.zones[field.number].name
+    if field.kind == "projected" and sheet.awaits_halving:
+        return "Projected points\nafter halving"
     return str(field.number + 1) if field.kind == "place" else HEADINGS[field.kind][0]
 
 

@@ -1,6 +1,5 @@
 """Builds the sheets of a tournament: its groups, its rounds, and an aggregate table's zones."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,6 +12,7 @@ from runin.competition.zones import TITLE
 from runin.report.content import Cell, Column, Table
 from runin.report.palette import BLUE, GOLD, with_places_through
 from runin.report.tables.forecast_tables import TEAM
+from runin_app.state.stage_progress import round_heading
 from runin_app.tabs.season.season_rows import Field, Kind, Row, Sheet
 
 _GROUP_COLUMNS: tuple[Kind, ...] = ("now", "team", "played", "difference", "points", "mean")
@@ -59,10 +59,7 @@ def rounds(
     """List every team's chance of each round. A round that all have reached is left out."""
     names = [name for name in stage.rounds if any(row.reaches[name].value < 1 for row in shown)]
     last = Zone(TITLE if stage.decides_title else "Winners", NO_PLACES, GOLD, round=len(names))
-    # Those with a bye count too, so the round's own name would mislead.
-    ties = Counter(tie.round for tie in stage.ties)
-    left = {name: _entrants(stage, number) for number, name in enumerate(stage.rounds)}
-    titles = [f"Last {left[name]}" if left[name] > 2 * ties[name] else name for name in names]
+    titles = [round_heading(stage, name) for name in names]
     zones = [*(Zone(title, NO_PLACES, BLUE, round=n) for n, title in enumerate(titles)), last]
     wanted = [*map(stage.rounds.index, names), len(stage.rounds)] if stage.decides_title else []
     rows, before = {row.team: row for row in whole.rows}, {each.team: each for each in baseline}
@@ -85,11 +82,6 @@ def chances_table(title: str, zones: Sequence[Zone], rows: Sequence[Row]) -> Tab
     columns = [TEAM, *(Column(zone.name, "chance", colour=zone.colour) for zone in zones)]
     cells: list[list[Cell]] = [[row.team, *row.zones] for row in rows]
     return Table(title, columns, cells)
-
-
-def _entrants(stage: KnockoutStage, number: int) -> int:
-    """Count the teams that play in a round or have a bye past it."""
-    return len(stage.ties_from(number)) + 1
 
 
 def _chances(

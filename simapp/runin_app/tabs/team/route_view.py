@@ -21,7 +21,7 @@ from runin_app.widgets.heat_cells import tint
 from runin_app.widgets.text_painting import LEFT, RIGHT, write, write_name
 
 HEADING, LOWEST_ROW, HIGHEST_ROW = 20, 34, 64
-ROUND, CHANCE, OPPONENT, GAP = 124, 58, 132, 10  # Widths. An opponent's is its least.
+ROUND, CHANCE, OPPONENT, GAP = 148, 58, 132, 10  # Widths. An opponent's is its least.
 MOST_OPPONENTS = 3
 
 
@@ -113,5 +113,5 @@ def _prospects(rival: Opponent, score: str, digits: int) -> str:
         return f"{'Won' if rival.beats.value else 'Lost'} {score}".strip()
     beats = format_chance(rival.beats, digits) if rival.beats else ""
     if rival.meets == CERTAIN:
-        return f"{score} so far; " * bool(score) + f"{beats} to win the tie"
+        return f"After {score}, " * bool(score) + f"{beats} to win the tie"
     return f"Meet {format_chance(rival.meets, digits)}" + f", then win {beats}" * bool(beats)

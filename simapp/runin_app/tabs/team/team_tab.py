@@ -239,9 +239,8 @@ def _page(
     route = route_of(forecast, stage, team, proofs) if stage else None
     group = season.group_of(outlook.name)
     playing = {name for match in season.without_knockouts.remaining for name in match.pair}
-    is_table_over = (
-        stage and stage.decides_title and playing.isdisjoint(group.teams if group else season.teams)
-    )
+    goes_on = stage and (stage.decides_title or (route and route.steps))
+    is_table_over = goes_on and playing.isdisjoint(group.teams if group else season.teams)
     if route and not route.steps and not is_table_over:
         route = None
     table_charts = () if is_table_over else _table_charts(outlook)
