@@ -10,6 +10,7 @@ import numpy as np
 from runin.analysis.zone_targets import play_off_above, reached
 from runin.arrays import FloatArray, IntArray
 from runin.competition.rules import Zone
+from runin.competition.split import awaits_halving
 from runin.competition.zones import last_good_place
 from runin.simulation.forecast import Counts, Forecast
 from runin.simulation.simulated_seasons import SimulatedSeasons
@@ -47,6 +48,7 @@ class PointsLine:
     at_split: bool = False  # The edge is that of a group, so the split decides it.
     group: str = ""  # The drawn group that it is for.
     is_automatic: bool = False  # The team just above the line has a play-off to come.
+    is_halved: bool = False  # The points are counted after a halving that is still to come.
 
 
 def points_needed(
@@ -169,7 +171,8 @@ def _line(forecast: Forecast, zone: Zone, group: str, members: list[int]) -> Poi
         )
     low, middle, high = _deciles(inside)
     below, is_automatic = _deciles(outside)[1], bool(play_off_above(forecast.zones, zone))
-    return PointsLine(zone, place, middle, low, high, below, at_split, group, is_automatic)
+    halved = awaits_halving(forecast.season, batch.rules) and not at_split
+    return PointsLine(zone, place, middle, low, high, below, at_split, group, is_automatic, halved)
 
 
 def _deciles(points: Counts) -> list[int]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from runin.analysis.chance import Chance, proved_or_sampled
+from runin.analysis.favourites import CROWD
 from runin.competition.rules import NO_PLACES, Zone
 from runin.competition.stages import KnockoutStage
 from runin.errors import InputError
@@ -40,6 +41,7 @@ class RouteStep(NamedTuple):
     round: str
     plays: Chance  # Of playing in this very round.
     opponents: list[Opponent]  # The likeliest first.
+    has_likeliest: bool = True  # False if a draw leaves several opponents as likely as the first.
 
 
 def played_knockouts(forecast: Forecast) -> list[KnockoutStage]:
@@ -134,5 +136,8 @@ def likely_route(
         if opponents:
             is_sure = proofs.plays_in(team, stage, round_name) if proofs else None
             plays = proved_or_sampled(True if state else is_sure, float(met.sum() / size))
-            route.append(RouteStep(round_name, plays, opponents))
+            # The likeliest is the luckiest of many, so it needs a lead of several standard errors.
+            alike = np.count_nonzero((met > 0) & (met.max() - met < 4 * np.sqrt(met.max() + met)))
+            is_open = alike >= CROWD and any(tie.is_drawn for tie in ties)
+            route.append(RouteStep(round_name, plays, opponents, not is_open))
     return route

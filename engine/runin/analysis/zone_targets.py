@@ -15,7 +15,7 @@ from runin.analysis.chance import Chance, proved_or_sampled
 from runin.arrays import FloatArray, IntArray
 from runin.competition.rules import Zone
 from runin.competition.season import Season
-from runin.competition.zones import last_good_place, zone_if_cancelled
+from runin.competition.zones import RoundWithByes, last_good_place, zone_if_cancelled
 from runin.errors import InputError
 from runin.grammar import round_phrase
 from runin.simulation.forecast import Forecast
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _COMMON_NOUN = re.compile(r"title|top|bottom|play|promot|relegat|automatic|knockout|round|elimin")
 _PROMOTION = re.compile(r"(automatic )?promot\w+", re.IGNORECASE)
+_RANK = re.compile(r"(first|second|third|\w+th|\d\w+|last|bottom) place")
 _TROPHY = re.compile(r"\b(Shield|Cup|Trophy|Plate)$")
 
 
@@ -128,7 +129,7 @@ def find_zone(zones: tuple[Zone, ...], name: str) -> Zone:
 
 def aim_title(zone: Zone, season: Season) -> str:
     """Name the target for a heading, such as "Title" or "Play-offs or better"."""
-    return zone.name + _beyond(zone, season)
+    return zone.name + _beyond(zone, season) + _past_byes(zone)
 
 
 def aim_phrase(zone: Zone, season: Season) -> str:
@@ -142,7 +143,7 @@ def zone_phrase(zone: Zone) -> str:
     if name == "title":
         return "the title"
     if zone.round is not None:
-        return f"a place in {round_phrase(zone.name)}"
+        return f"a place in {round_phrase(zone.name)}{_past_byes(zone)}"
     if end := re.fullmatch(r"(top|bottom) of (?:the )?(.+)", name):
         return f"{'first' if end[1] == 'top' else 'last'} place in the {end[2]}"
     if zone.table and _TROPHY.search(name):
@@ -152,7 +153,7 @@ def zone_phrase(zone: Zone) -> str:
     if name == "Premiers":
         return "the premiership"
     if name.endswith(" place"):
-        return lower if name == "bottom place" else f"{'an' if lower[0] in 'aeio' else 'a'} {lower}"
+        return lower if _RANK.match(lower) else f"{'an' if lower[0] in 'aeio' else 'a'} {lower}"
     if name.endswith("tion"):
         return name
     return f"a place in {'' if name == 'Europe' else 'the '}{name}"
@@ -178,6 +179,10 @@ def may_still_go_down(proofs: "Proofs | None", forecast: Forecast, team: int, zo
     if above is None or any(zone.name in each.joins for each in forecast.setup.rules.knockouts):
         return False
     return not (proofs and proofs.secured(team, above))
+
+
+def _past_byes(zone: Zone) -> str:
+    return " or better" * isinstance(zone, RoundWithByes)
 
 
 def _beyond(zone: Zone, season: Season) -> str:

@@ -5,10 +5,21 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from runin.competition.groups import Teams
 from runin.competition.match import Match
+from runin.competition.rules import Rules
 from runin.competition.season import Deduction, Season
 from runin.competition.stages import TableStage
 
 _SMALLEST_GROUP = 4  # Fewer teams than this can all meet by chance, or in a play-off.
+
+
+def awaits_split(season: Season, rules: Rules) -> bool:
+    return rules.split is not None and not season.has_split
+
+
+def awaits_halving(season: Season, rules: Rules) -> bool:
+    """Return whether a split that is still to come will halve any team's points."""
+    groups = rules.split.groups if rules.split and not season.has_split else ()
+    return any(group.carry != "all" for group in groups)
 
 
 def listed_groups(

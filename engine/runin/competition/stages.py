@@ -154,6 +154,11 @@ class KnockoutStage(
         """List the ties of one of the `rounds`, and of all those after it."""
         return self._ties_from[round_index] if round_index < len(self.rounds) else []
 
+    def has_byes(self, round_index: int) -> bool:
+        """Return whether some teams skip one of the `rounds`. Each tie puts one team out."""
+        ties = self.ties_from(round_index)
+        return len(ties) + 1 > 2 * sum(tie.round == self.rounds[round_index] for tie in ties)
+
     @cached_property
     def _ties_from(self) -> list[list[Tie]]:
         later = (self.rounds[first:] for first in range(len(self.rounds)))

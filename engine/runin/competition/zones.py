@@ -10,6 +10,10 @@ TITLE, TOP_OF_TABLE, TOP_OF_GROUP = "Title", "Top of table", "Top of group"
 _GOLD, _BLUE, _RED = "#e69f00", "#0072b2", "#d55e00"
 
 
+class RoundWithByes(Zone, frozen=True):
+    """A round that some teams skip. They count as having reached it."""
+
+
 def zones_for(rules: Rules, season: Season) -> tuple[Zone, ...]:
     """Return the table's zones, with places from the top, and then the title knockout's rounds."""
     zones = []
@@ -27,7 +31,10 @@ def round_zones(rules: Rules) -> list[Zone]:
     if (stage := rules.title_knockout) is None:
         return []
     rounds = list(enumerate(stage.rounds))[0 if rules.has_table else 1 :]
-    zones = [Zone(name, NO_PLACES, _BLUE, round=number) for number, name in rounds]
+    zones = [
+        (RoundWithByes if stage.has_byes(number) else Zone)(name, NO_PLACES, _BLUE, round=number)
+        for number, name in rounds
+    ]
     return [*zones, Zone(TITLE, NO_PLACES, _GOLD, round=len(stage.rounds))]
 
 

@@ -3,17 +3,24 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from runin.competition.rules import Rules
 from runin.competition.season import Season
+from runin.competition.split import awaits_split
 from runin.grammar import counted, date_text, listed
 from runin.readers.read_options import ROLES, ImportReport, Source
 from runin.report.content import Column, Table
 
 
-def headline(season: Season) -> str:
+def headline(season: Season, rules: Rules = Rules()) -> str:  # noqa: B008  It is frozen.
     """Summarise the season in a line. `season` includes any generated fixtures."""
+    stage, more = rules.title_knockout, ""
+    if awaits_split(season, rules):
+        more = " before the split"
+    elif stage and not season.final_of(stage):
+        more = ", besides ties not yet paired" if season.ties else " before the knockout"
     return (
         f"{counted(len(season.teams), 'team')}, {counted(len(season.results), 'result')}, "
-        f"{counted(len(season.remaining), 'match', 'matches')} to play"
+        f"{counted(len(season.remaining), 'match', 'matches')} to play{more}"
     )
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance, proved_or_sampled
 from runin.analysis.round_chances import main_knockout, rounds_rows
 from runin.competition.season import Season
+from runin.competition.split import awaits_split
 from runin.report.text.headline import starts_level
 from runin.simulation.forecast import Forecast
 from runin.standings.table import Standing
@@ -115,7 +116,7 @@ def total_chances(forecast: Forecast, team: int) -> list[Chance]:
     """
     name, rules = forecast.teams[team], forecast.setup.rules
     chances = [Chance(chance) for chance in forecast.point_chances[team].tolist()]
-    if rules.assumption or (rules.split and not forecast.season.has_split):
+    if rules.assumption or awaits_split(forecast.season, rules):
         return chances
     now = next(row for row in forecast.table if row.team == name)
     remaining = forecast.season.without_knockouts.remaining

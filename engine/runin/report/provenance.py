@@ -20,10 +20,12 @@ _OUTCOME_WORDS = {"home": "home win", "draw": "draw", "away": "away win"}
 def about_forecast(league: str, setup: Setup) -> About:
     season, scenario = setup.season, setup.scenario
     played = f"{len(season.results):,} played"
+    undated = sum(not match.date for match in season.results)
+    day = setup.as_of and date_text(setup.as_of) + f", and {undated:,} undated" * bool(undated)
     about: dict[str, Fact] = {
         "League": league_title(league, setup),
         "Rules": setup.rules.title,
-        "Cut-off": f"before {date_text(setup.as_of)} ({played})" if setup.as_of else played,
+        "Cut-off": f"before {day} ({played})" if day else played,
         "Model": model_text(setup.model),
         "Runs": setup.runs,
         "Seed": setup.seed,

@@ -98,10 +98,11 @@ def _races(forecast: Forecast) -> list[Zone]:
     zones = [zone for zone in forecast.zones if not zone.round] or list(forecast.zones)
     chances = {zone: reach_chances(forecast, zone) for zone in zones}
     races = []
-    for team in range(len(forecast.teams)):
+    for team, name in enumerate(forecast.teams):
         usual = usual_zone(forecast, team, zones)
         likely = (zone for zone in zones if chances[zone][team] > 0.5)
         is_through = usual.round == 0 and chances[usual][team] > 1 - SETTLED
+        is_playing = any(name in tie.teams and not tie.winner for tie in forecast.season.ties)
         is_open = chances[usual][team] >= SETTLED and not is_through
-        races.append(usual if is_open else next(likely, usual))
+        races.append(usual if is_open or is_playing else next(likely, usual))
     return races

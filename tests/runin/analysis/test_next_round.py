@@ -19,7 +19,7 @@ from runin.competition.season import season_of
 from runin.project.project import Project
 from runin.report.race_rows import race_rows
 from runin.report.text.round_sentences import (
-    HARDLY_MATTERS,
+    NO_CLEAR_EFFECT,
     cheer_for,
     guide_sentence,
     match_line,
@@ -144,7 +144,7 @@ def test_the_figures_agree_with_pinning_the_results():
     fixtures = [each.match.fixture for each in preview.matches]
     assert [each.match.fixture for each in round_preview(supposed.simulation).matches] == fixtures
     idle = [each for each in fixtures if {team, "Port Averley"}.isdisjoint(each)]
-    assert {cheer_for(guide, each) for each in idle} == {HARDLY_MATTERS}
+    assert {cheer_for(guide, each) for each in idle} == {NO_CLEAR_EFFECT}
 
 
 @pytest.mark.parametrize(
@@ -177,11 +177,11 @@ def test_a_last_day_with_too_many_ways_still_gives_what_is_enough(data):
     assert "Whether" not in said
 
 
-def test_a_team_is_heading_for_a_total_that_it_can_reach(data):
+def test_a_team_is_heading_for_about_the_total_that_the_table_projects(data):
     forecast = runin.forecast(data / "seasons/bundesliga/2022-23.csv", played=297).simulation
     team = forecast.teams.index("Bayern Munich")  # On 68 points, with one match left.
     assert round(forecast.mean_points[team]) == 70
-    assert "heading for 71 points" in points_sentence(forecast, team)
+    assert "heading for about 70 points" in points_sentence(forecast, team)
 
 
 @pytest.mark.parametrize(

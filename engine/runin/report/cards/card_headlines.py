@@ -77,7 +77,8 @@ def team_headline(subject: Subject, team: str, zone: Zone) -> str:
         forecast = subject.forecast
         if may_still_go_down(subject.context.proofs, forecast, forecast.teams.index(team), zone):
             return f"{name} are safe from automatic {aim}"
-        return f"{name} {'miss out on' if zone.wanted else 'are safe from'} {aim}"
+        danger = aim.removeprefix("a place in ")
+        return f"{name} miss out on {aim}" if zone.wanted else f"{name} are safe from {danger}"
     what = "chance of" if zone.wanted else "risk of"
     return f"{name} have {with_article(format_chance(chance, 0))} {what} {goal(subject, zone)}"
 

@@ -11,6 +11,7 @@ from runin.analysis.match_preview import fixture_chances
 from runin.analysis.zone_targets import proved_chances, reach_chances, usual_zone
 from runin.competition.match import Fixture, Match
 from runin.competition.rules import Zone
+from runin.competition.split import awaits_split
 from runin.errors import InputError
 from runin.grammar import counted, day_and_month, ordinal, possessive
 from runin.report.cards import card_content as cards
@@ -153,7 +154,11 @@ def run_in_story(subject: Subject) -> Story:
     zone = subject.chosen_zone or usual_zone(baseline, index)
     figures = _zone_figures(subject, team, zone)
     headline, now = team_headline(subject, team, zone), subject.chances(zone)[team]
-    if baseline is forecast and not (now.proved or forecast.setup.rules.title_knockout):
+    rules = forecast.setup.rules
+    may_play_more = awaits_split(forecast.season, rules) or any(
+        stage.decides_title or zone.name in stage.joins for stage in rules.knockouts
+    )
+    if baseline is forecast and matches and not (now.proved or may_play_more):
         goal = "in the race for" if zone.wanted else "to avoid"
         left = counted(len(matches), "match", "matches")
         headline = f"{subject.short(team)} have {left} left {goal} {prize(subject, zone)}"
@@ -162,7 +167,7 @@ def run_in_story(subject: Subject) -> Story:
         figures[1:] = [KeyFigure(format_chance(was, 0), "Without the what-ifs", "muted")]
         if not now.proved and format_chance(was, 0) != format_chance(now, 0):
             headline = move_headline(subject, team, zone, was, now)
-    if not forecast.setup.rules.title_knockout:
+    if not rules.title_knockout:
         figures.append(_points_figure(subject, team))
     panels, count = _run_in_panels(subject, team, cards.KeyFigures(figures), matches)
     subtitle = f"{possessive(subject.short(team))} run-in"

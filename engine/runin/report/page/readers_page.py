@@ -9,6 +9,7 @@ from runin.analysis.round_preview import RoundPreview, round_preview
 from runin.analysis.zone_targets import title_zone, usual_zone
 from runin.competition.match import Match
 from runin.competition.rules import Zone
+from runin.competition.split import awaits_halving
 from runin.competition.zones import last_good_place
 from runin.grammar import listed
 from runin.progress import Progress, no_progress, part_of
@@ -225,8 +226,7 @@ def _table_section(subject: Subject, figures: Figures) -> Section:
     notes = [COUNTED_AS_THEY_STAND] * bool(season.in_play)
     if _is_table_open(subject):
         notes += ["Proj is the projected final points. A blank is under 1%, and ✓ is certain."]
-    split = forecast.setup.rules.split
-    if split and not season.has_split and any(group.carry != "all" for group in split.groups):
+    if awaits_halving(season, forecast.setup.rules):
         notes += ["Teams do not keep all their points when the league splits."]
     name = "The table" if _is_table_open(subject) else "The final table"
     return Section("The groups" if len(groups) > 1 else name, " ".join(notes), sheets)

@@ -43,4 +43,6 @@ def route_sentence(team: str, route: Sequence[RouteStep]) -> str:
     if beats and meets == CERTAIN:
         chance = format_chance(beats, 0)
         return f"{team} meet {rival} in {when}, and win the tie in {chance} of seasons."
+    if not step.has_likeliest:
+        return f"In {when}, the draw could give {team} any of {len(step.opponents)} opponents."
     return f"In {when}, {team} are likeliest to meet {rival} ({format_chance(meets, 0)})."

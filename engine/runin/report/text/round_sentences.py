@@ -3,11 +3,13 @@
 from collections import Counter
 
 from runin.analysis.importance import MatchImportance
+from runin.analysis.round_chances import main_knockout
 from runin.analysis.round_preview import CheeringGuide, Extreme, RoundMatch, RoundPreview
 from runin.analysis.team_outlook import team_outlook
 from runin.analysis.zone_targets import aim_phrase, aim_title
 from runin.competition.match import Fixture, Outcome
-from runin.grammar import dashed, day_and_month, joined, possessive
+from runin.competition.tie_results import winner_over
+from runin.grammar import dashed, day_and_month, joined, possessive, round_phrase
 from runin.report.club_looks import prose_names
 from runin.report.text.numbers import FINE_SWING, format_chance
 from runin.report.text.sentences import (
@@ -16,8 +18,9 @@ from runin.report.text.sentences import (
     match_name,
     outlook_sentence,
 )
+from runin.simulation.forecast import Forecast
 
-HARDLY_MATTERS = "Hardly matters"
+NO_CLEAR_EFFECT = HARDLY_MATTERS = "No clear effect"
 UNKNOWN_ORDER = "No fixture list says what comes next, so these are matches between close rivals."
 _LONGEST_ODDS = 10_000
 
@@ -26,7 +29,8 @@ def round_title(preview: RoundPreview) -> str:
     """Name the round, as in "Round 20, 2–4 Jan" or "Semi-finals, 30 Apr – 1 May"."""
     matches = [each.match for each in preview.matches]
     if not matches:
-        return "No more matches"
+        undrawn = _undrawn_round(preview.forecast)
+        return f"{undrawn}: still to be drawn" if undrawn else "No more matches"
     if preview.order != "listed":
         return "The last matches" if preview.order == "last" else "Matches to come"
     names = Counter(m.knockout or (f"Round {m.round}" if m.round else "") for m in matches)
@@ -39,15 +43,28 @@ def round_title(preview: RoundPreview) -> str:
     return ", ".join(filter(None, [name * (2 * count > len(matches)), days])) or "The next matches"
 
 
+def _undrawn_round(forecast: Forecast) -> str:
+    """Name the first round that has a tie waiting for a draw, or return "" if none has."""
+    stage = main_knockout(forecast)
+    if stage is None or ((final := forecast.season.final_of(stage)) and final.winner):
+        return ""
+    known = forecast.season.ties_of(stage.name)
+    return next((tie.round for tie in stage.ties if tie.is_drawn and tie.name not in known), "")
+
+
 def round_sentence(preview: RoundPreview) -> str:
     """Say which match of the round matters most, and what hangs on it."""
     if not preview.matches:
+        if undrawn := _undrawn_round(preview.forecast):
+            return f"The draw for {round_phrase(undrawn)} is not known yet."
         return "No listed match is left to play."
     if not preview.open:
         return "Every match of this round has its result."
     warning = f"{UNKNOWN_ORDER} " * (preview.order == "unknown")
     if (game := preview.biggest) is None:
-        return f"{warning}None of these matches moves any chance by much."
+        for_title = preview.forecast.setup.rules.title_knockout and preview.open[0].match.knockout
+        moved = "the chances of the title" if for_title else "any chance"
+        return f"{warning}None of these matches clearly moves {moved}."
     return f"{warning}{match_name(game)} matters most. {stake_sentence(preview, game)}"
 
 
@@ -84,17 +101,21 @@ def match_line(preview: RoundPreview, entry: RoundMatch) -> str:
     odds = "" if tie.winner else f"{format_chance(chances[favourite] / forecast.runs, 0)} to "
     matches, legs = forecast.season.by_fixture(), tie.fixtures[: tie.fixtures.index(fixture)]
     scores = [dashed(score) for leg in legs if (score := matches[leg].score_for(fixture.home))]
-    label = "First leg" if stage.ties[number].series == "two_legs" else "So far"
-    so_far = f"{label} {', '.join(scores)} · "
-    return f"{so_far * bool(scores)}{name} {odds}{verb}"
+    rule = stage.ties[number]
+    so_far = f"{'First leg' if rule.series == 'two_legs' else 'First match'} {', '.join(scores)}"
+    if rule.series == "best_of_three":
+        won = (winner_over([matches[leg]], rule, {}) for leg in legs if matches[leg].played)
+        winners = list(filter(None, won))
+        so_far = f"Series {dashed((winners.count(fixture.home), winners.count(fixture.away)))}"
+    return f"{f'{so_far} · ' * bool(scores)}{name} {odds}{verb}"
 
 
 def cheer_for(guide: CheeringGuide, fixture: Fixture) -> str:
-    """Name the results of an open match that help the team, or say that it hardly matters."""
+    """Name the results of an open match that help the team, or say that none clearly does."""
     if (game := guide.games.get(fixture)) is not None:
         return cheer_text(game)
     name = prose_names(guide.preview.forecast.teams)[guide.team]
-    return name if guide.team in (fixture.home, fixture.away) else HARDLY_MATTERS
+    return name if guide.team in (fixture.home, fixture.away) else NO_CLEAR_EFFECT
 
 
 def guide_sentence(guide: CheeringGuide, extremes: tuple[Extreme, ...]) -> str:
@@ -118,7 +139,7 @@ def guide_sentence(guide: CheeringGuide, extremes: tuple[Extreme, ...]) -> str:
         return f"{start}. {these} could make it {ends[0]} at best and {ends[1]} at worst."
     if not guide.preview.open:
         return f"{start}."
-    return f"{start}. {these} can hardly move it."
+    return f"{start}. No one result in {these.lower()} clearly moves it."
 
 
 def digits_for(extremes: tuple[Extreme, ...]) -> int:

@@ -9,12 +9,14 @@ from runin.analysis.rivals import chance_above, comparison_of
 from runin.analysis.team_outlook import TeamOutlook
 from runin.analysis.zone_targets import aim_phrase, good_end_phrase, may_still_go_down, zone_phrase
 from runin.competition.season import Season
+from runin.competition.split import awaits_halving, awaits_split
 from runin.grammar import listed, ordinal, possessive
 from runin.report.club_looks import prose_names
 from runin.report.text.numbers import FINE_SWING, format_chance, points_text
 from runin.simulation.forecast import Forecast
 
 _LEAP = 0.15
+_AT_SPLIT, _HALVED = " at the split", " after any halving"
 _DOING_BETTER = {
     "table": ("finish above", "finishing above"),
     "knockout": ("go further than", "going further than"),
@@ -75,9 +77,9 @@ def points_sentence(forecast: Forecast, team: int) -> str:
     low, high = forecast.points_range()[team].tolist()
     spread = f"; at least 80% of seasons end on {low} to {high}" if low < high else ""
     # Near the end, the mean can be a total that no results give.
-    totals = forecast.point_totals[forecast.point_chances[team] > 0].tolist()
-    nearest = min(totals, key=lambda total: abs(total - mean))
-    return f"{name} are heading for {points_text(nearest)}{spread}."
+    total = "about " * bool(forecast.point_chances[team].max() < 1) + points_text(round(mean))
+    when = _HALVED * awaits_halving(forecast.season, forecast.setup.rules)
+    return f"{name} are heading for {total}{when}{spread}."
 
 
 def needed_sentence(outlook: TeamOutlook) -> str:
@@ -85,7 +87,7 @@ def needed_sentence(outlook: TeamOutlook) -> str:
     name = prose_names(season.teams)[outlook.name]
     aim, points = aim_of(outlook), outlook.points
     has_match = any(outlook.name in match.pair for match in season.without_knockouts.remaining)
-    is_split_ahead = bool(rules.split) and not season.has_split
+    is_split_ahead = awaits_split(season, rules)
     if not has_match and (points.at_split or not is_split_ahead):
         when = " before the split" * is_split_ahead
         return f"{name} have no {'more ' * rules.has_table}points to play for{when}."
@@ -106,7 +108,8 @@ def needed_sentence(outlook: TeamOutlook) -> str:
     needs += [] if outlook.guarantee is None else [f"{outlook.guarantee} to be certain"]
     if needs:
         total, purpose = needs[0].split(" ", 1)
-        needs[0] = f"{points_text(int(total))}{' at the split' * points.at_split} {purpose}"
+        when = _AT_SPLIT if points.at_split else _HALVED * awaits_halving(season, rules)
+        needs[0] = f"{points_text(int(total))}{when} {purpose}"
         return f"For {aim}, {name} need {listed(needs)}."
     if not len(outlook.points.totals):
         return "Too few seasons were simulated to say how many points are needed."
@@ -165,7 +168,7 @@ def line_sentence(line: PointsLine, season: Season) -> str:
     zone = line.zone
     aim = zone_phrase(zone) if zone.wanted else good_end_phrase(zone, season, line.is_automatic)
     spread = f" (80% of seasons: {line.low} to {line.high})" if line.low < line.high else ""
-    points = points_text(line.points) + " at the split" * line.at_split
+    points = points_text(line.points) + _AT_SPLIT * line.at_split + _HALVED * line.is_halved
     points += f" in {line.group}" * bool(line.group)
     return f"{aim[0].upper()}{aim[1:]} is likely to take {points}{spread}."
 
@@ -175,6 +178,8 @@ def head_to_head_sentence(forecast: Forecast, proofs: Proofs | None, team: int, 
     chance = chance_above(forecast, proofs, team, rival)
     comparison, season = comparison_of(forecast, team, rival), forecast.season
     do, doing = _DOING_BETTER[comparison]
+    if comparison == "table" and forecast.season.ties:  # They may yet meet in a knockout.
+        other += " in the table"
     if chance.proved and comparison == "table" and season.is_table_over:
         return f"{name} finish {'above' if chance.value else 'below'} {other}."
     if chance.proved and not season.remaining:

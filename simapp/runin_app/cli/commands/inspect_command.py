@@ -79,7 +79,7 @@ def _facts(project: Project, season: Season) -> dict[str, object]:
 def _print_report(project: Project, season: Season) -> None:
     report = project.origin.report
     print(f"{' '.join(filter(None, (season.competition, season.label))) or project.name}: ", end="")
-    print(headline(season))
+    print(headline(season, project.rules))
     lines = [
         particulars(season, project.history, project.evidence),
         f"Teams: {', '.join(season.teams)}",
