@@ -1,17 +1,8 @@
-"""Tells how far a competition has got through its split and its knockouts."""
+"""Tells how far a competition has got through its knockouts."""
 
 from runin.competition.rules import Rules
 from runin.competition.season import Season
 from runin.competition.stages import KnockoutStage, Tie
-
-
-def awaits_split(season: Season, rules: Rules) -> bool:
-    return rules.split is not None and not season.has_split
-
-
-def awaits_halving(season: Season, rules: Rules) -> bool:
-    groups = rules.split.groups if rules.split and not season.has_split else ()
-    return any(group.carry != "all" for group in groups)
 
 
 def sure_knockouts(season: Season, rules: Rules) -> list[KnockoutStage]:
@@ -28,6 +19,5 @@ def open_ties(season: Season, rules: Rules) -> list[Tie]:
 
 def round_heading(stage: KnockoutStage, name: str) -> str:
     """Title the chance of reaching a round. Byes count, so its own name could mislead."""
-    teams = len(stage.ties_from(stage.rounds.index(name))) + 1
-    has_byes = teams > 2 * sum(tie.round == name for tie in stage.ties)
-    return f"Last {teams}" if has_byes else name
+    number = stage.rounds.index(name)
+    return f"Last {len(stage.ties_from(number)) + 1}" if stage.has_byes(number) else name

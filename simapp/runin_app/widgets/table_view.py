@@ -29,7 +29,7 @@ from runin.report.palette import heat
 from runin_app import theme
 from runin_app.widgets.picture_menu import show_picture_menu
 from runin_app.widgets.plain_text import tip
-from runin_app.widgets.text_painting import LEFT, RIGHT, write
+from runin_app.widgets.text_painting import LEFT, RIGHT, unclipped, write
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -193,7 +193,7 @@ class TableView(QTableView):
             ink = theme.ink_on(shade)
         area.adjust(INSET, 0, -INSET, 0)
         if _is_words(column):
-            write(painter, area, self._model.text(row, index), LEFT, ink)
+            write(painter, area, unclipped(self._model.text(row, index), area.width()), LEFT, ink)
         else:
             write(painter, area, self._model.text(row, index), RIGHT, ink, "figures")
 

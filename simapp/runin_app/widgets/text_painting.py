@@ -85,6 +85,12 @@ def fitted_name(team: str, kind: theme.Type, width: int) -> str:
     return _abbreviated(_looks[team].short_name if is_short else team, kind, width)
 
 
+def unclipped(text: str, width: int) -> str:
+    """Return the text or, for a team's name that would be cut off, its short name."""
+    is_cut = text in _looks and _fitted(text, "body", width) != text
+    return _looks[text].short_name if is_cut else text
+
+
 @cache
 def _widest(kind: theme.Type) -> int:
     """Return the width of the longest name that has a short one."""

@@ -5,11 +5,13 @@ from msgspec.structs import replace
 
 from runin.competition.brackets import drawn_cup
 from runin.competition.cutoff import Cutoff
-from runin.competition.rules import Rules
+from runin.competition.rules import Rules, Zone
 from runin.competition.schedule import round_robin
 from runin.competition.season import season_of
 from runin.competition.stages import Group, TableStage
 from runin.project.project import Project
+from runin_app.dialogs.export.season_browser import SeasonBrowser
+from runin_app.dialogs.export.snapshot import Snapshot
 from runin_app.tabs.season import season_text
 from runin_app.tabs.season.season_rows import Field
 from tests.runin_app.tabs.test_tournaments import league_with_play_offs
@@ -54,6 +56,20 @@ def test_during_play_offs_the_team_tab_opens_on_their_favourites_route(
     in_play_offs = [row.team for row in forecast.table[1:5]]
     assert view.page.outlook.name == max(in_play_offs, key=promotion.get)
     assert view.route.isVisible() and not any(chart.isVisible() for chart in view.charts)
+
+
+def test_during_play_offs_the_timeline_and_the_search_are_of_their_prize(
+    window, show, before_play_offs, qtbot
+):
+    rules = before_play_offs.rules
+    rules = replace(rules, zones=(Zone("Title", (1, 1)), *rules.zones))
+    view = show(replace(before_play_offs, rules=rules), "Timeline")
+    qtbot.waitUntil(lambda: bool(view.headline.text()))
+    assert view.choosers.zone.currentText() == "Promotion"
+    subject = Snapshot(window.document).subject(lambda *_: None)
+    browser = SeasonBrowser(subject, window.document.team, window)
+    assert browser.conditions[0].predicate.zone.name == "Promotion"
+    browser.reject()
 
 
 def cup_before_its_draw():

@@ -66,6 +66,14 @@ def test_a_bad_score_is_explained_and_changes_nothing(qtbot, view, document):
     view.matches.box.cancel()
 
 
+def test_best_results_cannot_be_picked_over_a_live_score(qtbot, view, drawn):
+    own = next(number for number, line in enumerate(view.matches.lines) if line.is_own)
+    type_score(qtbot, view, own, "0-0 60'")
+    best = drawn(view).story.sections[0]
+    assert best.title == "Best results" and best.figure
+    assert not view.story.widget().findChildren(QPushButton)
+
+
 def test_picking_the_best_results_gives_the_chance_that_was_shown(qtbot, view, drawn, document):
     best, team = view.story.sections[0], document.team
     view.actions()[0].trigger()

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from runin.analysis.events.conditions import Condition, Question
 from runin.analysis.events.event_chance import EventChance, event_chance
+from runin.analysis.events.predicates import InZone
 from runin.analysis.events.question_terms import QuestionTerms
+from runin.analysis.zone_targets import usual_zone
 from runin.errors import InputError
 from runin.report.context import ReportContext
 from runin.report.report import About, Part, Report
@@ -53,6 +55,8 @@ class SeasonBrowser(Form):
         self.number.setGroupSeparatorShown(True)
         self.number.setWrapping(True)
         self.picker = ConditionPicker(QuestionTerms(forecast.setup), team)
+        if forecast.zones and not forecast.setup.rules.title_knockout:
+            self.picker.what.choose(InZone(usual_zone(forecast, forecast.teams.index(team))))
         self.find_button = button("Find", self._find_or_stop, primary=True)
         self.progress = ProgressBar(self.job)
         self.progress.setFixedWidth(90)

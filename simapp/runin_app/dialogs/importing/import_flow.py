@@ -43,6 +43,6 @@ def _adopt(window: DocumentWindow, project: Project) -> None:
     more = f" File ▸ Import report has {counted(len(notes), 'note')}." if notes else ""
     season = project.schedule.season
     rewound = "" if season.remaining else " Use the slider to forecast it from any day."
-    window.show_status(f"Read {headline(season)}.{rewound}{more}")
+    window.show_status(f"Read {headline(season, project.rules)}.{rewound}{more}")
     if origin.options.same_clubs or origin.options.different_clubs:
         run_task(window, "Remembering the clubs…", lambda _: remember(origin.options))

@@ -81,7 +81,7 @@ class ImportReportDialog(Form):
         project, report = self.project, self.project.origin.report
         season = project.schedule.season
         self.title.setText(" ".join(dict.fromkeys((project.name, season.label))))
-        self.headline.setText(headline(season))
+        self.headline.setText(headline(season, project.rules))
         self.particulars.setText(particulars(season, project.history, project.evidence))
         self._offer("division", report.divisions, report.division)
         self._offer("season", report.seasons[::-1], season.label)

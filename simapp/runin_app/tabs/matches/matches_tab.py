@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QTabBar
 
 from runin.competition.match import Fixture
 from runin.competition.scenario import Pin
+from runin.competition.split import awaits_split
 from runin.competition.zones import zones_for
 from runin.errors import InputError
 from runin.project.edits.editable_matches import editable_matches, supposed_season
@@ -16,7 +17,6 @@ from runin.project.edits.what_ifs import with_tie_winner
 from runin.report.provenance import what_ifs
 from runin_app import theme
 from runin_app.state.document import Document
-from runin_app.state.stage_progress import awaits_split
 from runin_app.tabs.matches.fixture_list import FixtureList
 from runin_app.tabs.matches.fixture_rows import rows_of
 from runin_app.tabs.matches.importance_column import Importance

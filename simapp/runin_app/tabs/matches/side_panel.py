@@ -6,12 +6,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from runin.competition.match import Match
+from runin.competition.split import awaits_split
 from runin.grammar import counted
 from runin.report.text.live_text import in_play_sentence
 from runin.report.text.scenario_changes import change_sentence
 from runin.simulation.forecast import Forecast
 from runin_app.state.document import Document
-from runin_app.state.stage_progress import awaits_split, open_ties
+from runin_app.state.stage_progress import open_ties
 from runin_app.tabs.matches.match_panel import MatchPanel
 from runin_app.tabs.matches.standings_panel import Standings
 from runin_app.widgets.buttons import Callback, Segmented, menu_button

@@ -9,6 +9,7 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QPainter, QResi
 
 from runin.analysis.round_chances import main_knockout, rounds_rows
 from runin.competition.rules import Zone
+from runin.competition.split import awaits_halving
 from runin.grammar import dashed
 from runin.report.content import Table
 from runin.report.palette import heat
@@ -19,7 +20,7 @@ from runin.simulation.forecast import Forecast
 from runin.standings.live_table import table_as_it_stands
 from runin.standings.table import Standing
 from runin_app import theme
-from runin_app.state.stage_progress import awaits_halving, round_heading
+from runin_app.state.stage_progress import round_heading
 from runin_app.widgets.painted_list import PaintedList, side_by_side
 from runin_app.widgets.table_view import Index, copy_table
 from runin_app.widgets.text_painting import LEFT, RIGHT, write, write_heading, write_name

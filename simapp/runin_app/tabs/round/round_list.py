@@ -54,7 +54,7 @@ def match_lines(guide: CheeringGuide) -> list[MatchLine]:
             advice = "a draw" if game and game.cheer_for == ("draw",) else advice
             said = (words.stake_sentence(preview, each) for each in (entry.stake, game) if each)
             line = line._replace(
-                advice="" if advice == words.HARDLY_MATTERS else advice,
+                advice="" if advice == words.NO_CLEAR_EFFECT else advice,
                 cheer_for=game.cheer_for if game else (),
                 description="\n".join([line.description, *dict.fromkeys(said)]),
             )

@@ -69,7 +69,10 @@ def sections_of(report: RoundReport) -> list[Section]:
         said = Wording("", results, (words.likelihood_sentence(extreme),))
         text = f"{title}: {words.extreme_sentence(guide, extreme)}"
         figure = format_chance(extreme.chance, words.digits_for(report.extremes))
-        sections.append(Section(title, (said,), text, aim, figure, tone, extreme.results))
+        # A pick would replace the live score that the figure counts on.
+        is_live = any(guide.games[fixture].match.under_way for fixture in extreme.results)
+        picks = None if is_live else extreme.results
+        sections.append(Section(title, (said,), text, aim, figure, tone, picks))
     add_races("Who else needs what" if own else "Who needs what", others)
     return sections + _biggest_matches(report.preview, report.proofs)
 
@@ -129,7 +132,7 @@ class StoryPanel(QScrollArea):
         if is_ruled:
             yield Rule()
         title = section_title(section.title)
-        if not section.picks:
+        if not section.figure:
             title.setWordWrap(True)
             yield title
             yield from map(_statement, section.statements)
@@ -137,10 +140,11 @@ class StoryPanel(QScrollArea):
         aim = ElidedLabel(section.aim, "small", "muted")
         aim.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         (said,) = section.statements
-        pick = link("Pick these", partial(self.picked.emit, section.title, section.picks))
+        pick = partial(self.picked.emit, section.title, section.picks)
+        links = [link("Pick these", pick)] if section.picks else []
         yield row(title, (aim, 1), Label(section.figure, "title", section.tone))
         yield _text("\n".join(said.ways))
-        yield row((_text(said.remarks[0], "small", "muted"), 1), pick)
+        yield row((_text(said.remarks[0], "small", "muted"), 1), *links)
 
 
 def _statement(said: Wording) -> Part:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from msgspec import structs
 
 from runin.competition.rules import Zone
+from runin.competition.split import awaits_halving
 from runin.grammar import ordinal
 from runin.report.projection import ProjectedRow, projected_rows
 from runin.report.tables.forecast_tables import place_colour
 from runin.simulation.forecast import Forecast
-from runin_app.state.stage_progress import awaits_halving
 
 if TYPE_CHECKING:
     from runin.analysis.changes import Change, Changes

@@ -17,7 +17,7 @@ from runin.report.content import Table
 from runin.report.tables.forecast_tables import fixtures_table
 from runin.report.tables.question_tables import big_games_table
 from runin.report.text.numbers import format_chance
-from runin.report.text.round_sentences import HARDLY_MATTERS
+from runin.report.text.round_sentences import NO_CLEAR_EFFECT
 from runin.report.text.sentences import (
     big_games_sentence,
     cheer_text,
@@ -112,7 +112,7 @@ def _big_game_lines(outlook: TeamOutlook, near: Collection[Fixture]) -> list[Gam
     ]
     leading = [game for game in big if game.is_near][:_NEAR_SHOWN]
     small = [
-        Game(game.match, (None,) * 3, f"{game.match.fixture}\n{HARDLY_MATTERS}", is_small=True)
+        Game(game.match, (None,) * 3, f"{game.match.fixture}\n{NO_CLEAR_EFFECT}", is_small=True)
         for game in outlook.games
         if not game.is_clear and (outlook.name in game.match.pair or game.match.fixture in near)
     ]

@@ -157,7 +157,9 @@ class TimelineView(View):
         team = self.document.chosen_team
         if self._usual is None or self._usual[0] != team or self._usual[1] not in forecast.zones:
             zone = usual_zone(forecast, forecast.teams.index(self.document.team))
-            self._usual = team, zone if team else title_zone(forecast.zones) or forecast.zones[0]
+            if not (team or forecast.season.ties):
+                zone = forecast.zones[0]
+            self._usual = team, zone if team else title_zone(forecast.zones) or zone
         return self.document.zone or self._usual[1]
 
     def _rewind_to_nearest(self, rounds: float) -> None:
