@@ -11,7 +11,7 @@ from runin.readers.read_options import ROLES, ImportReport, Source
 from runin.report.content import Column, Table
 
 
-def headline(season: Season, rules: Rules = Rules()) -> str:  # noqa: B008  It is frozen.
+def headline(season: Season, rules: Rules) -> str:
     """Summarise the season in a line. `season` includes any generated fixtures."""
     stage, more = rules.title_knockout, ""
     if awaits_split(season, rules):

@@ -53,6 +53,15 @@ class RoundReport:
     def extremes(self) -> tuple[Extreme, ...]:
         return best_and_worst(self.guide, self.proofs, self.progress) if self.guide else ()
 
+    @property
+    def named_extremes(self) -> dict[str, Extreme]:
+        """The "best" and the "worst" round, without one that moves the chance the wrong way."""
+        if (guide := self.guide) is None:
+            return {}
+        now, sign = guide.chance.value, 1 if guide.zone.wanted else -1
+        named = zip(("best", "worst"), (sign, -sign), self.extremes, strict=False)
+        return {name: each for name, way, each in named if way * (each.chance.value - now) >= 0}
+
     @cached_property
     def permutations(self) -> list[Permutations]:
         """The team's open races or, with no team, everyone's in the zone or in every zone."""
@@ -150,7 +159,7 @@ class RoundReport:
                 "chance": each.chance.exported,
                 "sentence": words.extreme_sentence(self.guide, each),
             }
-            for name, each in zip(("best", "worst"), self.extremes, strict=False)
+            for name, each in self.named_extremes.items()
             if self.guide
         }
 

@@ -4,17 +4,23 @@ import pytest
 from msgspec.structs import replace
 
 import runin
+from runin.analysis.chance import Chance
 from runin.analysis.round_chances import likely_route, required_knockout
-from runin.analysis.round_preview import cheering_guide, round_preview
+from runin.analysis.round_preview import Extreme, cheering_guide, round_preview
 from runin.analysis.team_outlook import team_outlook
+from runin.analysis.timeline import timeline_so_far
 from runin.analysis.zone_targets import aim_phrase, find_zone, zone_phrase
 from runin.competition.rules import Zone
 from runin.report import import_report
+from runin.report.cards.build import build_card
+from runin.report.cards.card_spec import CardSpec
 from runin.report.provenance import about_forecast
 from runin.report.race_rows import race_rows
 from runin.report.report import reader_facts
+from runin.report.round_report import RoundReport
 from runin.report.text import round_sentences, sentences
 from runin.report.text.knockout_sentences import route_sentence
+from runin.report.text.trend_sentences import team_trend_sentence
 
 ROMANIA = "shapes/ro.1_2023-24.csv"  # 240 matches, and then a split that halves the points.
 CHAMPIONSHIP = "competitions/england/championship-2024-25.json"
@@ -86,3 +92,36 @@ def test_a_footer_counts_the_results_that_have_no_date():
     about = about_forecast("", replace(setup, season=replace(setup.season, matches=(*matches,))))
     (footer,) = (fact for fact in reader_facts(about) if fact.startswith("Results before"))
     assert footer.endswith(", and 2 undated")
+
+
+def test_a_race_is_settled_only_by_a_proof_that_lasts(data):
+    """Juventus were sure of Europa League football until ten points were taken on 22 May."""
+    result = runin.forecast(data / "tables/serie-a-2022-23.csv", played=380, runs=200)
+    forecast = result.simulation
+    timeline = timeline_so_far(result.project.season, forecast, result.prove())
+    team, zone = forecast.teams.index("Juventus"), find_zone(forecast.zones, "Europa League")
+    assert team_trend_sentence(timeline, forecast.teams, team, zone).endswith("by round 38.")
+
+
+def test_long_shots_are_not_on_course(data):
+    result = runin.forecast(
+        data / "competitions/england/facup-2023-24.txt", played=113, runs=20_000
+    )
+    assert result.rounds["Final"].max() < 0.2
+    assert "on course" not in result.card("race", zone="Final").headline
+
+
+def test_worst_results_that_would_help_are_left_out():
+    report = RoundReport(runin.forecast("demo", runs=100).simulation, None, "Port Averley")
+    now, sign = report.guide.chance.value, 1 if report.guide.zone.wanted else -1
+    vars(report)["extremes"] = [Extreme({}, 0.1, Chance(now + sign * by)) for by in (0.02, 0.01)]
+    assert list(report.named_extremes) == ["best"]
+
+
+def test_a_bracket_with_an_unknown_draw_has_its_favourite_in_the_final(data):
+    source = data / "competitions/uefa/cl-2024-25.txt"
+    result = runin.forecast(source, as_of="2025-03-07", runs=5000)
+    story = build_card(result.context(), CardSpec("bracket", shape="square")).story
+    (final,) = story.panels[0][0].rounds[-1][1]
+    expected = f"{result.rounds['Final'].max():.0%}"
+    assert (final.sides[0][0].text, final.sides[0][1]) == ("Arsenal", expected)

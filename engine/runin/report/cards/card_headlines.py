@@ -47,7 +47,8 @@ def race_headline(subject: Subject, zone: Zone) -> str:
     if places > 1 or sure:
         if next_best > _CONTENDER:
             return f"{leader} have the edge over {rival} for {aim}"
-        return f"{listed(names[:places])} are on course for {aim}"
+        state = "are on course" if best > 0.5 else "lead the race"
+        return f"{listed(names[:places])} {state} for {aim}"
     if best > _OVERWHELMING:
         return f"{leader} are overwhelming favourites for {aim}"
     if zone.places == (1, 1) and not zone.table and not subject.forecast.season.groups:

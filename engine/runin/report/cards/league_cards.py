@@ -6,6 +6,7 @@ from math import ceil
 
 from runin.analysis.chance import CERTAIN, IMPOSSIBLE, Chance
 from runin.competition.rules import Zone
+from runin.competition.split import awaits_halving
 from runin.errors import InputError
 from runin.grammar import listed
 from runin.report.cards.card_content import (
@@ -61,6 +62,7 @@ def race_story(subject: Subject) -> Story:
         for team, (text, value) in figures.items()
     }
     columns = _chosen_columns(subject, usual)
+    subtitle += _halving_note(subject, columns)
     entries = [
         [
             subject.name(team, chances[team] == CERTAIN),
@@ -75,6 +77,11 @@ def race_story(subject: Subject) -> Story:
         panel = ColumnChart("", list(bars.values()), list(map(subject.short, teams)), notes)
     shown = subject.showing(teams, zone, list(columns))
     return Story(race_headline(subject, zone), subtitle, [[panel]], shown)
+
+
+def _halving_note(subject: Subject, columns: Columns) -> str:
+    is_ahead = awaits_halving(subject.forecast.season, subject.forecast.setup.rules)
+    return ". Projected points are after any halving" * (is_ahead and "Projected" in columns)
 
 
 def _points_note(row: ProjectedRow) -> str:
@@ -136,6 +143,7 @@ def table_story(subject: Subject) -> Story:
         subtitle += f": {len(teams)} of {len(order)} teams"
     if not is_over and any(isinstance(e, Shade) and not e.text for row in entries for e in row):
         subtitle += ". A blank is under 1%"
+    subtitle += _halving_note(subject, columns)
     headline = race_headline(subject, zone if is_tournament else subject.race)
     shown = subject.showing(teams, zone, list(columns))
     return Story(headline, subtitle, [[Listing(fields, entries, breaks)]], shown)
@@ -170,7 +178,8 @@ def _usual_columns(subject: Subject, is_tournament: bool, teams: Sequence[str]) 
     kept = list(dict.fromkeys(zone for zone in first if zone in zones))[
         : subject.by_shape(3, 4, 4) - len(groups)
     ]
-    return [*groups, "Pts", "Projected", *(zone.name for zone in zones if zone in kept)]
+    points = ["Pts"] if subject.forecast.season.is_table_over else ["Pts", "Projected"]
+    return [*groups, *points, *(zone.name for zone in zones if zone in kept)]
 
 
 def table_columns(subject: Subject) -> Columns:

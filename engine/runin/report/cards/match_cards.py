@@ -1,8 +1,10 @@
 """The cards about matches: the next round, one match and a knockout's bracket."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
-from runin.analysis.chance import CERTAIN
+from runin.analysis.chance import CERTAIN, Chance
 from runin.analysis.conditional_chances import open_matches
 from runin.analysis.favourites import crowd_around, favourite_count
 from runin.analysis.importance import MatchImportance, important_games, with_proofs
@@ -26,7 +28,7 @@ from runin.report.cards.card_content import (
 from runin.report.cards.card_headlines import goal, prize, race_headline
 from runin.report.cards.league_cards import table_story
 from runin.report.cards.subject import Subject
-from runin.report.knockout_rows import BracketTie, bracket_ties, score_text
+from runin.report.knockout_rows import BracketSide, BracketTie, Contender, bracket_ties, score_text
 from runin.report.text.headline import NECK_AND_NECK
 from runin.report.text.knockout_sentences import prize_phrase
 from runin.report.text.numbers import format_chance
@@ -54,6 +56,7 @@ def round_story(subject: Subject) -> Story:
     if len(kept) < len(matches):
         subtitle += f": {len(kept)} of {len(matches)} matches"
     subtitle += ". Each side’s chance, and the draw’s" * bool(found.open)
+    subtitle += ", in 90 minutes" * any(each.match.knockout for each in found.open)
     subtitle += ". What-ifs in purple" * any(each.is_supposed or each.pinned for each in kept)
     subtitle += ". Live goals in brackets" * any(each.match.in_play for each in kept)
     return Story(
@@ -193,6 +196,9 @@ def bracket_story(subject: Subject) -> Story:
     )
     headline = f"{name} are favourites to win {trophy}, at {format_chance(chance, 0)}"
     subtitle = "The likeliest team in each place, and its chance of getting there"
+    if forecast.season.might_be(stage.name) or any(tie.awaits_draw for tie in order.values()):
+        subtitle = "The likeliest teams in each round, and their chances of reaching it"
+        rounds = list(map(_with_whole_chances, rounds))
     if all(side.team for each in rounds for tie in each for side in tie.sides):
         subtitle = "The road to the final"
     if chance == CERTAIN:
@@ -210,6 +216,19 @@ def bracket_story(subject: Subject) -> Story:
     if len(rounds) < subject.by_shape(0, 3, 4) and chance != CERTAIN:  # A small one leaves room.
         panels.append([_winners(subject, final)])
     return Story(headline, subtitle, panels, subject.showing())
+
+
+def _with_whole_chances(ties: Sequence[BracketTie]) -> list[BracketTie]:
+    """Give each team its chance of the round, which an unknown draw splits among the places."""
+    whole: defaultdict[str, float] = defaultdict(float)
+    for team, chance in (each for tie in ties for side in tie.sides for each in side.contenders):
+        whole[team] += chance.value
+
+    def merged(side: BracketSide) -> BracketSide:
+        teams = [Contender(each.team, Chance(whole[each.team])) for each in side.contenders]
+        return side if side.team else replace(side, contenders=teams)
+
+    return [replace(tie, sides=(merged(tie.sides[0]), merged(tie.sides[1]))) for tie in ties]
 
 
 def _winners(subject: Subject, final: BracketTie) -> Listing:

@@ -11,7 +11,7 @@ from runin.analysis.match_preview import fixture_chances
 from runin.analysis.zone_targets import proved_chances, reach_chances, usual_zone
 from runin.competition.match import Fixture, Match
 from runin.competition.rules import Zone
-from runin.competition.split import awaits_split
+from runin.competition.split import awaits_halving, awaits_split
 from runin.errors import InputError
 from runin.grammar import counted, day_and_month, ordinal, possessive
 from runin.report.cards import card_content as cards
@@ -74,7 +74,7 @@ def _rounds(subject: Subject, team: str) -> Listing:
     zones = [zone for zone in subject.forecast.zones if zone.round is not None][-6:]
     chances, colour = [subject.chances(zone)[team] for zone in zones], subject.colour(team)
     bars = [cards.Bar(format_chance(chance, 0), chance.value, colour) for chance in chances]
-    rows = [(zone.name, bar) for zone, bar in zip(zones, bars, strict=True)]
+    rows = [(subject.aim_title(zone), bar) for zone, bar in zip(zones, bars, strict=True)]
     return Listing([Field(align="left"), Field()], rows)
 
 
@@ -121,7 +121,9 @@ def _points_figure(subject: Subject, team: str) -> KeyFigure:
     forecast = subject.forecast
     is_open = forecast.point_chances[forecast.teams.index(team)].max() < 1
     points = f"{forecast.mean_points[forecast.teams.index(team)]:.0f}"
-    return KeyFigure(points, "Projected points" if is_open else "Points")
+    label = "Projected points" if is_open else "Points"
+    is_halved = awaits_halving(forecast.season, forecast.setup.rules)
+    return KeyFigure(points, "Projected, after any halving" if is_halved else label)
 
 
 def _standing(subject: Subject, team: str) -> str:

@@ -97,7 +97,7 @@ def points_lines_table(forecast: Forecast) -> Table:
 
 
 def _line_title(line: PointsLine) -> str:
-    name = line.zone.name
+    name = "Elimination" if line.zone.name == "Eliminated" else line.zone.name
     title = name if line.zone.wanted else f"Avoiding {name[0].lower()}{name[1:]}"
     return title + ", at the split" * line.at_split + f", {line.group}" * bool(line.group)
 

@@ -20,7 +20,7 @@ from runin.report.text.sentences import (
 )
 from runin.simulation.forecast import Forecast
 
-NO_CLEAR_EFFECT = HARDLY_MATTERS = "No clear effect"
+NO_CLEAR_EFFECT = "No clear effect"
 UNKNOWN_ORDER = "No fixture list says what comes next, so these are matches between close rivals."
 _LONGEST_ODDS = 10_000
 
@@ -35,12 +35,13 @@ def round_title(preview: RoundPreview) -> str:
         return "The last matches" if preview.order == "last" else "Matches to come"
     names = Counter(m.knockout or (f"Round {m.round}" if m.round else "") for m in matches)
     name, count = names.most_common(1)[0]
+    is_named = 2 * count > len(matches) and len({m.knockout for m in matches} - {""}) < 2
     days = ""
     if dates := [match.date for match in matches if match.date]:
         first, last = min(dates), max(dates)
         start = f"{first.day}–" if first.month == last.month else f"{day_and_month(first)} – "
         days = start * (first != last) + day_and_month(last)
-    return ", ".join(filter(None, [name * (2 * count > len(matches)), days])) or "The next matches"
+    return ", ".join(filter(None, [name * is_named, days])) or "The next matches"
 
 
 def _undrawn_round(forecast: Forecast) -> str:

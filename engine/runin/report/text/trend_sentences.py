@@ -1,6 +1,7 @@
 """Says how the chances and the projected points have moved over the season."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from runin.analysis.chance import Chance
 from runin.analysis.timeline import ForecastSummary, Move, TimelinePoint, comparable_points
@@ -40,7 +41,8 @@ def team_trend_sentence(
             f"{possessive(teams[team])} chance of {aim} is {format_chance(last, 0)}, much as {then}"
         )
     if last.proved:
-        settled = next(point for point in timeline if point.outlook.chances[zone][team].proved)
+        # A later ruling on points can undo a proof, so only the last unbroken run counts.
+        *_, settled = takewhile(lambda at: at.outlook.chances[zone][team] == last, timeline[::-1])
         return f"{story}, and was settled by {settled.stop.phrase}."
     peak = max(range(len(chances)), key=lambda index: chances[index].value)
     if chances[peak].value > max(start, end) + FINE_SWING:
