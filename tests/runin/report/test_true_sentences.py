@@ -19,6 +19,7 @@ from runin.report.race_rows import race_rows
 from runin.report.report import reader_facts
 from runin.report.round_report import RoundReport
 from runin.report.text import round_sentences, sentences
+from runin.report.text.headline import headline
 from runin.report.text.knockout_sentences import route_sentence
 from runin.report.text.trend_sentences import team_trend_sentence
 
@@ -125,3 +126,9 @@ def test_a_bracket_with_an_unknown_draw_has_its_favourite_in_the_final(data):
     (final,) = story.panels[0][0].rounds[-1][1]
     expected = f"{result.rounds['Final'].max():.0%}"
     assert (final.sides[0][0].text, final.sides[0][1]) == ("Arsenal", expected)
+
+
+def test_a_relegation_play_off_is_named_in_prose(data):
+    result = runin.forecast(data / "pyramid/sco.4/2015-16.csv", played=180, runs=100)
+    said = headline(result.simulation, proofs=result.prove())
+    assert said.endswith("East Stirling finish in the relegation play-off.")

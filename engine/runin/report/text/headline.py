@@ -192,6 +192,6 @@ def _in_words(zone: Zone) -> str:
 
 
 def _place(zone: Zone) -> str:
-    if zone.name.startswith("Bottom "):
+    if zone.name.startswith(("Bottom ", "Relegation play-")):
         return zone_phrase(zone).removeprefix("a place in ")
     return f"“{zone.name}”"
