@@ -28,6 +28,16 @@ def notes_on(project: Project, options: CheckedOptions) -> list[str]:
     ]
 
 
+def on_missing_evidence(project: Project) -> Iterator[str]:
+    """Warn that a cup or tournament is forecast from its own few results, as the window does."""
+    if project.rules.title_knockout and not project.expectations:
+        from runin.project.missing_evidence import most_helpful
+
+        missing = most_helpful(project)
+        if missing and missing.kind in ("internationals", "domestic leagues"):
+            yield f"{missing.reason} Add {missing.kind} as evidence."
+
+
 def _on_expectations(project: Project, options: CheckedOptions) -> Iterator[str]:
     if options.expect is not None:
         from runin.project.edits.expectations import agreement

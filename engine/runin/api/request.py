@@ -40,9 +40,16 @@ class Request:
 
     def forecast_notes(self, fit_notes: Sequence[str]) -> list[str]:
         """Return the notes that go with any answer from simulated seasons."""
+        from runin.api.option_notes import on_missing_evidence
         from runin.report.provenance import notes_on_rules
 
-        return [*self.notes(), *fit_notes, *notes_on_rules(self.project.rules)]
+        project = self.project
+        return [
+            *self.notes(),
+            *fit_notes,
+            *on_missing_evidence(project),
+            *notes_on_rules(project.rules),
+        ]
 
 
 def request_for(

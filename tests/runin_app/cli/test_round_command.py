@@ -43,3 +43,12 @@ def test_every_simulated_answer_has_the_same_notes(answer):
     assert answer("round", *options)["notes"] == notes
     assert answer("team", *options, "--team", "Cinderby")["notes"] == notes
     assert answer("chance", *options, "--that", "Cinderby: Title")["notes"] == notes
+
+
+def test_a_cup_with_no_evidence_says_that_its_teams_are_hardly_known(answer, tmp_path):
+    ties = ["Ash,Box,2,0", "Elm,Oak,1,0", "Fir,Yew,3,1", "Bay,Fig,0,1"]
+    rows = [f"2026-03-01,Quarter-finals,{tie}" for tie in ties]
+    (cup := tmp_path / "cup.csv").write_text("\n".join(["Date,Round,Home,Away,HG,AG", *rows]))
+    notes = answer("forecast", str(cup), "--runs", "200")["notes"]
+    assert any("know little of these teams" in note for note in notes)
+    assert not any("know little" in note for note in answer("forecast", "demo")["notes"])
