@@ -63,8 +63,9 @@ def sections_of(report: RoundReport) -> list[Section]:
 
     add_races(f"What {prose_names(forecast.teams)[guide.team]} need", own)
     aim = aim_title(guide.zone, forecast.season)
-    kinds = ("Best results", "good"), ("Worst results", "bad")
-    for (title, tone), extreme in zip(kinds, report.extremes, strict=False):
+    kinds = {"best": ("Best results", "good"), "worst": ("Worst results", "bad")}
+    for name, extreme in report.named_extremes.items():
+        title, tone = kinds[name]
         results = tuple(words.result_phrase(guide, *each) for each in extreme.results.items())
         said = Wording("", results, (words.likelihood_sentence(extreme),))
         text = f"{title}: {words.extreme_sentence(guide, extreme)}"
