@@ -149,7 +149,8 @@ def test_saved_aliases_apply_only_when_asked_for(frame):
     remember(ReadOptions(same_clubs=((C, "The Millers"),)))
     frame = frame.replace({C: "The Millers"}).where(frame.date > "2026-12-01", frame)
     assert len(runin.read(frame, saved_aliases=True).season.teams) == 20
-    assert len(runin.read(frame).season.teams) == 21
+    with pytest.raises(runin.InputError, match="one club"):
+        runin.read(frame)
 
 
 @pytest.mark.parametrize(

@@ -98,11 +98,6 @@ def test_a_grid_of_hyphenated_names(tmp_path):
     }
 
 
-def test_a_name_garbled_in_some_rows_is_one_club(tmp_path):
-    text = lines(SEASON).replace("Dünlow", "Dünlow".encode().decode("cp1252"), 4)
-    assert facts(read(tmp_path, text).season.matches) == facts(SEASON)
-
-
 def test_noughts_stand_for_most_results(tmp_path):
     known = [m if "Ashby" in m.pair and any(m.score) else m.with_score(None) for m in invented()]
     reading = read(tmp_path, lines(m if m.score else m.with_score((0, 0)) for m in known))

@@ -2,11 +2,12 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from statistics import median_low
 
 from msgspec.structs import replace
 
+from runin.competition.match import Score
 from runin.readers.assemble.elimination import by_date, closing_knockout
 from runin.readers.assemble.overlap import LISTED_SHARE, Sides, already_played
 from runin.readers.assemble.plausibility import teams_in
@@ -14,10 +15,13 @@ from runin.readers.read_log import Entry, ReadLog
 
 MOVED_DAYS = 3  # A list of fixtures gives the weekend, before television picks the day.
 COPIED = 0.8  # By chance, about one second meeting in ten ends as the first did.
+COPIED_RUN = 4
 FIGURES = (
     *("date", "round", "shots", "shots_on_target", "xg"),
     *("group", "knockout", "number", "extra_time", "score_at_90", "shoot_out", "shoot_out_winner"),
 )
+
+Row = tuple[str, str, Score | None]
 
 
 def without_repeats(entries: Sequence[Entry], log: ReadLog, quietly: bool) -> list[Entry]:
@@ -54,23 +58,31 @@ class _Joiner:
             if entry.match.status in ("normal", "awarded") and not entry.match.knockout:
                 met[entry.source][entry.match.pair] += 1
         meetings = max((median_low(pairs.values()) for pairs in met.values()), default=2)
+        scores = [[e.match.score for e in group if e.match.score] for group in repeated]
+        copies = [len(set(each)) < len(each) for each in scores if len(each) > 1]
+        self._copied = sum(copies) >= COPIED * len(copies)
         self._hostings = (meetings + 1) // 2
         self._switched = _switched_venues(entries, meetings)
+        # The rows too many: of each pair, and of each match in a list that repeats.
+        self._spare = Counter(e.match.pair for e in entries if not e.match.knockout)
+        self._spare.subtract(dict.fromkeys(self._spare, meetings))
+        self._in_runs = _copied_runs(entries)
+        is_doubled = self._copied and len(copies) > 2
+        self._relisted = _relisted(entries, is_doubled) if len(met) == 1 else Counter()
         self._teams = teams = len(teams_in(entries))
         self._overlaps = {
             source: _overlap(source, entries) for source in {e.source for e in entries}
         }
         # Without dates, many second meetings are a further cycle, unless they copy the scores too.
         self._few_repeats = 2 * len(repeated) <= teams
-        scores = [[e.match.score for e in group if e.match.score] for group in repeated]
-        copies = [len(set(each)) < len(each) for each in scores if len(each) > 1]
-        self._copied = sum(copies) >= COPIED * len(copies)
 
     def join(self, group: list[Entry]) -> None:
         """Keep the best row for each match among rows that have the same home and away teams."""
         kept: list[Entry] = []
         joined: set[tuple[int, str]] = set()  # A row has one twin at most in each other source.
         unmatched: list[Entry] = []
+        if self._relisted:  # The newer list has the fixtures' newer dates.
+            group = sorted(group, key=lambda entry: 0 if entry.match.score else -entry.row)
         for entry in sorted(group, key=_preference):
             if twin := next((other for other in kept[-50:] if _same_match(other, entry)), None):
                 joined.add((id(twin), entry.source))
@@ -94,12 +106,19 @@ class _Joiner:
         """Return whether `entry` is `kept` again. If `full`, the format has no room for both."""
         one, other = kept.match, entry.match
         undated = not (one.date and other.date)
+        is_near = not (one.date and other.date) or abs((one.date - other.date).days) < 7
+        if self._relisted and is_near and other.score in (None, one.score):
+            return self._relisted[_row(entry)] > 0
         if other.score:
             rounds_differ = one.round and other.round and one.round != other.round
-            is_copy = self._copied and one.score == other.score and not rounds_differ
+            is_copied = self._copied or id(entry) in self._in_runs
+            is_copy = is_copied and one.score == other.score and not rounds_differ
             is_tie = other.knockout or not self._unlabelled_ties.isdisjoint(map(id, (kept, entry)))
             is_moved = full and not is_tie and self._is_too_early(kept, entry)
             return is_copy and (undated or is_moved)
+        if kept.source == entry.source and not other.knockout:
+            # An odd number of meetings leaves room at either ground, but not at both.
+            full = full or self._spare[other.pair] > 0
         later = undated or (one.date or dt.date.min) > (other.date or dt.date.min)
         if other.status != "normal":
             return full and later
@@ -119,6 +138,9 @@ class _Joiner:
 
     def _drop(self, entry: Entry, twin: Entry) -> None:
         self.dropped.add(id(entry))
+        self._spare[entry.match.pair] -= 1
+        if self._relisted:
+            self._relisted[_row(entry)] -= 1
         kept, match = twin.match, entry.match
         where = f"row {twin.row}" if twin.source == entry.source else twin.place
         if match.score and match.score != kept.score and kept.status != "awarded":
@@ -157,6 +179,48 @@ class _Joiner:
         else:
             reason = f"repeats {where}" if len(self.dropped) <= 5 else "repeats an earlier row"
         self._log.set_aside([entry], reason, self._quietly)
+
+
+def _relisted(entries: Sequence[Entry], has_copies: bool) -> Counter[Row]:
+    """Count the repeats, if a list is given twice or a whole programme has results added below."""
+    rows = list(map(_row, entries))
+    hosted = Counter(row[:2] for row in rows)
+    if has_copies and sum(count % 2 for count in hosted.values()) < 0.1 * len(hosted):
+        repeats = Counter({sides: count // 2 for sides, count in hosted.items()})
+        copies = Counter({row: count // 2 for row, count in Counter(rows).items() if row[2]})
+    else:
+        unplayed = [n for n, row in enumerate(rows, 1) if not row[2]]
+        end = max(unplayed, default=0)
+        if 2 * len(unplayed) < len(rows) - end or not _is_round_robin(entries[:end]):
+            return Counter()
+        repeats = Counter(row[:2] for row in rows[end:])
+        if _is_round_robin(entries) or not repeats <= hosted - repeats:
+            return Counter()
+        copies = Counter(rows[:end]) & Counter(rows[end:])
+    repeats.subtract(row[:2] for row in copies.elements())
+    return copies + Counter({(*sides, None): count for sides, count in repeats.items()})
+
+
+def _row(entry: Entry) -> Row:
+    return entry.match.home, entry.match.away, entry.match.score
+
+
+def _is_round_robin(entries: Sequence[Entry]) -> bool:
+    met, teams = Counter(entry.match.pair for entry in entries), len(teams_in(entries))
+    return 2 * len(met) == teams * (teams - 1) and len(set(met.values())) == 1
+
+
+def _copied_runs(entries: Sequence[Entry]) -> set[int]:
+    """Return the ids of undated results that repeat a run of earlier rows, in the same order."""
+    results = [entry for entry in entries if entry.match.score and not entry.match.date]
+    facts = list(map(_row, results))
+    first: dict[Hashable, int] = {}
+    return {
+        id(entry)
+        for start in range(len(results) - COPIED_RUN + 1)
+        if first.setdefault(tuple(facts[start : start + COPIED_RUN]), start) < start
+        for entry in results[start : start + COPIED_RUN]
+    }
 
 
 def _switched_venues(entries: Sequence[Entry], meetings: int) -> set[Sides]:

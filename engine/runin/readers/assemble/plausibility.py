@@ -102,7 +102,7 @@ def objection_to_matches(entries: Sequence[Entry], annulled: int, is_guess: bool
 
 def objection_to_season(entries: Sequence[Entry], before: Sequence[Entry] = ()) -> str:
     """Say why these matches cannot be one season, or return nothing. `before` is the last one."""
-    games = Counter(team for entry in entries for team in entry.match.pair)
+    games = Counter(team for entry in entries for team in (entry.match.home, entry.match.away))
     teams = len(games.keys() - placeholders(entries))
     if objection := _objection_to_size(teams, len(entries), MAX_TEAMS):
         return objection
@@ -122,14 +122,28 @@ def objection_to_season(entries: Sequence[Entry], before: Sequence[Entry] = ()) 
                 "holds several seasons, give it a Date or a Season column"
             )
         met = Counter(entry.match.pair for entry in entries)
-        regulars = sorted(team for team, count in games.items() if count >= len(games))
-        strangers = [pair for pair in combinations(regulars, 2) if pair not in met]
-        if len(strangers) > 3 and (usual := median_low(met.values())) > 3:
+        usual, full = median_low(met.values()), max(games.values())
+        # Promoted and relegated clubs never meet, and share out the matches of those that stay.
+        strangers = [
+            (one, other)
+            for one, other in combinations(sorted(t for t in games if games[t] > 2), 2)
+            if (one, other) not in met
+            and (
+                (usual > 3 and min(games[one], games[other]) >= len(games))
+                or (full > 1.5 * len(games) and share_a_season(games[one], games[other], full))
+            )
+        ]
+        if len(strangers) > 3:
             return (
                 f"most pairs meet {usual} times, but {' and '.join(strangers[0])} never do. If it "
                 "holds several seasons, give it a Date or a Season column"
             )
     return _listed_from_both_sides(entries)
+
+
+def share_a_season(one: int, other: int, usual: float) -> bool:
+    """Return whether two teams' numbers of matches add up to what one team usually has."""
+    return max(one, other) < usual and abs(one + other - usual) <= usual / 6
 
 
 def objection_to_table(entries: Sequence[Entry]) -> str:
@@ -169,12 +183,14 @@ def _listed_from_both_sides(entries: Sequence[Entry]) -> str:
     results = {
         (match.date or match.round, match.home, match.away, match.score)
         for match in (entry.match for entry in entries[:MAX_MATCHES])
-        if match.score and (match.date or match.round)
+        if match.score
     }
     mirrored = sum(
         (when, away, home, score[::-1]) in results for when, home, away, score in results
     )
-    if mirrored > 2 and 2 * mirrored > len(results):
+    # With no dates or rounds, a return match may mirror the first by chance.
+    is_timed = all(when for when, *_ in results)
+    if mirrored > (max(2, len(results) / 2) if is_timed else max(6, 0.9 * len(results))):
         return "each match is listed once for each team, and no column says which was at home"
     return ""
 
@@ -183,10 +199,13 @@ def placeholder_scores(entries: Sequence[Entry]) -> list[Entry]:
     """Find the 0-0s after the last goal, or else all of them, if too many to be results."""
     played = [e for e in entries if e.match.score and e.match.status == "normal"]
     when: list[int] = list(range(len(played)))
-    if all(entry.match.date for entry in played):
-        when = [entry.match.date.toordinal() for entry in played if entry.match.date]
+    scoring = [n for n, entry in enumerate(played) if entry.match.score != (0, 0)]
+    if all(played[n].match.date for n in scoring):
+        when = [(entry.match.date or dt.date.max).toordinal() for entry in played]
     elif all(entry.match.round for entry in played):
         when = [entry.match.round or 0 for entry in played]
+    elif scoring[0] > max(len(played) - 1 - scoring[-1], 2 * GOALLESS_RUN):  # The latest are first.
+        when.reverse()
     timed = list(zip(when, played, strict=True))
     last = max((time for time, entry in timed if entry.match.score != (0, 0)), default=-1)
     goalless = [entry for time, entry in timed if time > last]

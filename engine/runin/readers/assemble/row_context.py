@@ -24,6 +24,8 @@ from runin.readers.vocabulary import is_blank, kinds_in, listed, words_of
 
 MARK_COLUMNS = 12
 
+_CUP_ROUND = re.compile(r"(?i)\b(?:r?\d+(?:st|nd|rd|th)?|round|[qs]f|semi|quarter|final|replay)\b")
+
 
 def place_entries(entries: Sequence[Entry], body: TableBody) -> None:
     """Set each entry's division, season and stage. Entries match the body's rows one to one."""
@@ -176,8 +178,8 @@ def _half_year(*cells: str) -> str:
 
 
 def _cup_in_note(note: str) -> str:
-    """Return "cup" if a note is only a cup's name, such as "County Cup", and otherwise ""."""
-    words = words_of(note)
+    """Return "cup" if a note is only a cup and its round, as in "County Cup R2", or else ""."""
+    words = words_of(_CUP_ROUND.sub("", note))
     return "cup" if len(words) <= 2 and listed("values", "outside").intersection(words[-1:]) else ""
 
 

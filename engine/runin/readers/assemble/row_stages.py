@@ -15,6 +15,7 @@ from runin.readers.assemble.placeholders import placeholders, superseded
 from runin.readers.assemble.plausibility import GROUP_OPPONENTS, teams_in
 from runin.readers.columns.by_content import is_name
 from runin.readers.read_log import Entry, ReadLog
+from runin.readers.teams.similarity import look_alike
 from runin.readers.values.stage_labels import (
     UNNAMED_ROUND,
     is_knockout,
@@ -24,9 +25,14 @@ from runin.readers.values.stage_labels import (
 from runin.readers.vocabulary import is_value, kinds_in
 
 GUEST_MATCHES = 4
+OUTSIDER_MATCHES = 2
 OTHER_COMPETITION = "a match of another competition"
 QUALIFYING = "a qualifying round"
 WITH_GUEST = "a play-off with a club from another division"
+OUTSIDER = (
+    "taken as a cup tie or a friendly, as one side has hardly any other match. If that side is in "
+    "the league, correct its name or list more of its fixtures."
+)
 UNKNOWN_TEAMS = "a match whose teams are not known"
 
 
@@ -65,9 +71,12 @@ def own_matches(entries: Sequence[Entry], title: str, log: ReadLog, quietly: boo
     for reason, rows in aside.items():
         log.set_aside(rows, reason, quietly)
     entries = without_repeats(_without(entries, gone), log, quietly)
-    guests = _guests_matches([entry for entry in entries if not entry.match.knockout])
+    table = [entry for entry in entries if not entry.match.knockout]
+    guests = _guests_matches(table)
     log.set_aside(guests, WITH_GUEST, quietly)
-    return SortedRows(_without(entries, guests), _without(undrawn, gone), others)
+    visits = _outsiders_matches(_without(table, guests))
+    log.note_rows(() if quietly else visits, OUTSIDER, warn=True)
+    return SortedRows(_without(entries, guests + visits), _without(undrawn, gone), others + visits)
 
 
 def _label_unknown_rounds(entries: Sequence[Entry]) -> None:
@@ -193,6 +202,9 @@ def _guests_matches(entries: Sequence[Entry]) -> list[Entry]:
     own = Counter(team for entry in league for team in entry.match.pair)
     last = {t: e.match.date for e in sorted(league, key=_day) for t in e.match.pair}
     shortest = min((own[team] for team in own if own[team] > full / 2), default=0)
+    rivals = max(1, len(own) - 1)
+    if shortest < 1.75 * rivals and shortest % rivals:  # The season is not yet over.
+        return []
     usual = sum(count == shortest for count in own.values()) > len(own) / 4
 
     def is_after_season(entry: Entry) -> bool:
@@ -208,10 +220,28 @@ def _guests_matches(entries: Sequence[Entry]) -> list[Entry]:
     return theirs if all(map(is_after_season, theirs)) else []
 
 
+def _outsiders_matches(entries: Sequence[Entry]) -> list[Entry]:
+    """Return the matches of sides that appear once or twice and stand for no team of the league."""
+    games = Counter(team for entry in entries for team in (entry.match.home, entry.match.away))
+    if min(games.values(), default=0) > OUTSIDER_MATCHES:
+        return []
+    # Taken over matches and not teams, the median is a member's however many outsiders there are.
+    full = median([games[team] for team in games.elements()] or [0])
+    rare = {team for team, count in games.items() if count <= min(OUTSIDER_MATCHES, full / 5)}
+    members = games.keys() - rare
+    outsiders = {team for team in rare if not any(look_alike(team, each) for each in members)}
+    theirs = [entry for entry in entries if outsiders.intersection(entry.match.pair)]
+    if not 0 < 2 * len(theirs) < len(entries):  # One club's own list has only rare opponents.
+        return []
+    # One or two may be members under another name, unless the members are level without them.
+    own = Counter(team for entry in _without(entries, theirs) for team in entry.match.pair)
+    return theirs if len(outsiders) > 2 or len(set(own.values())) == 1 else []
+
+
 def _day(entry: Entry) -> int:
     return entry.match.date.toordinal() if entry.match.date else 0
 
 
 def _without(entries: Iterable[Entry], others: Iterable[Entry]) -> list[Entry]:
     gone = set(map(id, others))
-    return [entry for entry in entries if id(entry) not in gone]
+    return [entry for entry in entries if id(entry) not in gone] if gone else list(entries)

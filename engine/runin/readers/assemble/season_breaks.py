@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from runin.readers.assemble.elimination import is_cup
 from runin.readers.assemble.placeholders import placeholders
 from runin.readers.assemble.plausibility import LONGEST_SEASON_DAYS, teams_in
 from runin.readers.read_log import Entry
@@ -113,16 +114,27 @@ def is_next_season(before: Part, after: Part) -> bool:
     elapsed = (restart - start).days
     if elapsed >= NEXT_SEASON_DAYS or (end - start).days > LONGEST_SEASON_DAYS:
         return True
+    is_league = False
     is_one_table = before.entries[0].source == after.entries[0].source
     changed = min(len(after.clubs - before.clubs), len(before.clubs - after.clubs))
     if is_one_table and (restart - stop).days > CLOSE_SEASON_DAYS:
         # It may hold only the last rounds of one season and the first of the next.
         restarts = 0 < max(after.rounds, default=0) < min(before.rounds, default=0)
         is_league = len({entry.match.pair for entry in before.entries}) >= len(before.clubs)
-        if restarts or (is_league and changed > 1):
+        is_new = after.clubs - before.clubs or plays_calendar_years(before.teams) is False
+        if restarts or (is_new and _is_summer_break(before, after)):
             return True
-    settled = len(before.entries) > 2 * len(before.clubs)
-    return elapsed > 150 and changed > 1 and settled
+    settled = elapsed > 150 and len(before.entries) > 2 * len(before.clubs)
+    is_other = changed > 1 and (is_league or settled)
+    # A knockout may take in a few clubs from another competition's groups.
+    return is_other and not (before.overlap(after) > 0.5 and is_cup(after.entries, ""))
+
+
+def _is_summer_break(before: Part, after: Part) -> bool:
+    assert before.span and after.span
+    stop, restart = before.span[1], after.span[0]
+    is_long = (restart - stop).days > CLOSE_SEASON_DAYS
+    return is_long and stop.month < 8 and 7 <= restart.month <= 10 and not after.is_knockout
 
 
 def name_seasons(parts: Sequence[Part]) -> None:
@@ -161,7 +173,7 @@ def _years(part: Part, calendar: bool | None) -> Years | None:
         calendar = True
     elif calendar is None:
         calendar = first.month == 6
-    elif not calendar and first.year == 2020 and first < PAUSE_2020[1]:
+    elif not calendar and first.year == 2020 and first.month < 8:
         return 2019, 2020
     return first.year, first.year + (not calendar)
 
@@ -196,7 +208,8 @@ def _opens_season(before: Part, after: Part) -> bool:
     hosted = {(entry.match.home, entry.match.away) for entry in before.entries}
     again = any((entry.match.home, entry.match.away) in hosted for entry in after.entries)
     a_year_on = 340 < (after.span[0] - before.span[0]).days < LONGEST_SEASON_DAYS
-    return a_year_on and (again or not after.clubs <= before.clubs)
+    is_due = a_year_on or (_is_summer_break(before, after) and len(hosted) >= len(before.clubs))
+    return is_due and (again or not after.clubs <= before.clubs)
 
 
 def _stretches(entries: Iterable[Entry]) -> list[Part]:

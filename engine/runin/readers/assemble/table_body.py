@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache, lru_cache, partial
 from itertools import pairwise
 
@@ -180,17 +179,10 @@ def _broken_match(row: list[str], names: set[str]) -> str:
 
 def _unnumbered(names: list[str]) -> list[str]:
     """Strip the place, country code or quotation marks that nearly every name has."""
-    names = map_distinct(lambda name: _FORMULA_GUARD.sub("", _ungarbled(name)), names)
+    names = map_distinct(lambda name: _FORMULA_GUARD.sub("", name), names)
     bare = {name: _TALLY.sub("", name.strip()).strip() or name for name in set(names)}
     numbered = sum(name.strip() != short and not name.islower() for name, short in bare.items())
     return list(map(bare.__getitem__, names)) if numbered > 0.9 * len(bare) else names
-
-
-def _ungarbled(name: str) -> str:
-    """Restore a name whose UTF-8 a spreadsheet took for Windows Western, as in "VÃ©lez"."""
-    with suppress(UnicodeError):
-        return name.encode("cp1252").decode() if re.search(r"[ÃÄÅ]\S", name) else name
-    return name
 
 
 def _has_score_beside(date: str | None, row: list[str]) -> bool:

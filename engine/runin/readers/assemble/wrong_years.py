@@ -30,7 +30,11 @@ def correct_years(
         if entry.match.date:
             seasons[entry.division, entry.season].append(entry)
     for season in seasons.values():
-        for run, years in _shifts(_runs(_in_order(season)), guessed, titled):
+        ordered = _in_order(season)
+        shifts = _shifts(_runs(ordered), guessed, titled)
+        if shifts and guessed and _is_disorder(ordered, shifts):
+            continue
+        for run, years in shifts:
             for entry in run:
                 entry.match = replace(entry.match, date=_shifted(entry, years))
             if not guessed:
@@ -40,6 +44,16 @@ def correct_years(
                     f"{_day(run[0]).year}, which fits. Correct it in the file.",
                     warn=True,
                 )
+
+
+def _is_disorder(entries: Sequence[Entry], shifts: Sequence[tuple[list[Entry], int]]) -> bool:
+    """Return whether the rows often go back in time, or the shifts would put the results last."""
+    moved = {id(entry): _shifted(entry, years) for run, years in shifts for entry in run}
+    days = [(moved.get(id(entry), _day(entry)), entry.match.score) for entry in entries]
+    steps = [(b - a).days for (a, _), (b, _) in pairwise(days) if a != b]
+    results, fixtures = [d for d, score in days if score], [d for d, score in days if not score]
+    is_inverted = results and fixtures and min(results) > max(fixtures)
+    return bool(is_inverted) or 6 * sum(step < NEXT_ROW_DAYS.start for step in steps) > len(steps)
 
 
 def _in_order(entries: list[Entry]) -> list[Entry]:

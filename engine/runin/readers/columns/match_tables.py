@@ -12,6 +12,7 @@ from runin.readers.assemble.table_body import TableBody
 from runin.readers.columns.by_content import is_round_name
 from runin.readers.columns.column_warnings import note_column_warnings
 from runin.readers.columns.mapping import ColumnLayout, find_layout, preview_of
+from runin.readers.columns.reshape import reshaped
 from runin.readers.formats.cross_table import cross_table
 from runin.readers.formats.grid import Grid
 from runin.readers.questions import ChoiceQuestion, ColumnsQuestion
@@ -134,30 +135,12 @@ def check_choices(tables: Sequence[MatchTable], options: ReadOptions) -> None:
 
 def _table(grid: Grid, options: ReadOptions) -> MatchTable:
     layout = find_layout(grid, options.columns)
-    if stacked := _stacked(grid, layout):
-        return MatchTable(stacked, find_layout(stacked, options.columns))
+    if plain := reshaped(grid, layout):
+        return MatchTable(plain, find_layout(plain, options.columns))
     is_unsure = layout.objection or {"home", "match"}.intersection(layout.guessed)
     if is_unsure and (crossed := cross_table(grid)):
         return MatchTable(crossed, find_layout(crossed, ()))
     return MatchTable(grid, layout)
-
-
-def _stacked(grid: Grid, layout: ColumnLayout) -> Grid | None:
-    """Stack blocks that stand side by side under the same headings, or return None if none do."""
-    home, away = (layout.roles.get(side) for side in ("home", "away"))
-    if home is None or away is None or {"home", "away"} & set(layout.guessed):
-        return None
-    names = layout.headings
-    shifts = [
-        shift
-        for shift in range(len(names) - max(home, away))
-        if (names[home + shift], names[away + shift]) == (names[home], names[away])
-    ]
-    if len(shifts) < 2 or shifts[1] <= max(home, away):
-        return None
-    rows = [row[shift : shift + shifts[1]] for shift in shifts for row in grid.rows]
-    numbers = list(map(grid.number, range(len(grid.rows)))) * len(shifts)
-    return grid._replace(rows=rows, numbers=numbers)
 
 
 def _chosen_sheets(grids: list[Grid], options: ReadOptions) -> list[Grid]:

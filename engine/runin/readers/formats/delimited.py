@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from statistics import multimode
 from string import punctuation
 
 from runin.errors import InputError
@@ -26,6 +27,7 @@ _HIDDEN = 0xF0000  # Escaped marks wait among the private-use characters while c
 _SHOWN = {_HIDDEN + ord(mark): mark for mark in punctuation}
 # The detector's tests of a cell's type take half a minute over a very long one.
 _LONG_CELL = re.compile(rf'([^{SEPARATORS}"\n]{{100}})[^{SEPARATORS}"\n]++')
+_OTHER_SEPARATOR = re.compile(r"[;\t]|,(?! )")
 _QUOTED_LINE = re.compile(r'"(?:[^"]|"")*+"')
 
 
@@ -78,7 +80,7 @@ def _aligned(lines: list[str]) -> list[list[str]] | None:
     A row with an empty cell goes by where its others start, or else is taken to lack its score.
     """
     found = [list(_ALIGNED_CELL.finditer(line)) for line in lines]
-    [(width, count)] = Counter(map(len, filter(None, found))).most_common(1)
+    [(width, count)] = Counter(map(len, filter(None, found))).most_common(1) or [(0, 0)]
     wider = sum(len(cells) == width + 1 for cells in found)
     width += wider > 1  # Fixtures, which lack a score, may outnumber results.
     if width < 3 or count < 2:
@@ -116,9 +118,19 @@ def _separated(text: str, name: str) -> list[list[str]]:
         ) from error
     if '"' in text and (number := _unclosed_row(rows, mark)):
         raise InputError(f'{name}, row {number}: a quotation mark (") is never closed.')
+    _split_strays(rows)
     if mark == "|" and any(sign in text for sign in ("**", "](", "\\")):
         return [[_MARKDOWN.sub(r"\1\2", cell).translate(_SHOWN) for cell in row] for row in rows]
     return rows
+
+
+def _split_strays(rows: list[list[str]]) -> None:
+    """Split each row that was added with another separator, if that gives it the usual width."""
+    width = max(multimode(map(len, rows[:SAMPLE_LINES])))
+    for row in rows if width > 2 else ():
+        if 0 < len(row) < width:
+            cells = [part for cell in row for part in _OTHER_SEPARATOR.split(cell)]
+            row[:] = cells if len(cells) == width else row
 
 
 def _separator(sample: str) -> str:

@@ -32,6 +32,8 @@ def forward_filled(cells: Iterable[str]) -> list[str]:
 
 def map_distinct(work: Callable[..., Value], *columns: Sequence[Any]) -> list[Value]:
     """Apply `work` to every row, calling it only once for each distinct combination of cells."""
+    if all(cells and cells[0] == cells[-1] and len(set(cells)) == 1 for cells in columns):
+        return [work(*(cells[0] for cells in columns))] * len(columns[0])  # As absent columns are.
     done = cache(work)
     return [done(*cells) for cells in zip(*columns, strict=True)]
 

@@ -9,6 +9,8 @@ from statistics import median
 from msgspec.structs import replace
 
 from runin.competition.team_names import tidied
+from runin.readers.assemble.elimination import by_date
+from runin.readers.assemble.plausibility import share_a_season
 from runin.readers.read_log import Entry, ReadLog
 from runin.readers.read_options import NamePair, Proposal, ReadOptions
 from runin.readers.teams.normalise import (
@@ -22,6 +24,7 @@ from runin.readers.teams.saved_aliases import pair_key
 from runin.readers.teams.similarity import look_alike
 
 NOTED_MERGES = 12
+STOPS = "One name stops where the other starts."
 
 
 class SpellingIndex:
@@ -105,6 +108,9 @@ def propose_merges(seasons: Sequence[Sequence[Entry]], options: ReadOptions) -> 
     games, *earlier = names.games
     busiest = max(games.values())
     usual = median(games.values())
+    # Where teams' numbers of matches vary widely, two may add up to the usual one by chance.
+    uneven = sum(abs(count - usual) > usual / 6 for count in games.values())
+    is_even = usual >= 3 and uneven <= 2 + len(games) / 5
     proposals = []
     new = [name for name in games if not all(name in season for season in earlier[:2])]
     gone = [name for name in names.entries if name not in games]
@@ -119,17 +125,27 @@ def propose_merges(seasons: Sequence[Sequence[Entry]], options: ReadOptions) -> 
                 continue
         elif any(one in season and other in season for season in earlier):
             continue
-        if not look_alike(one, other) or names.are_two(one, other):
+        succeeds = is_even and share_a_season(games[one], games[other], usual)
+        succeeds = succeeds and _takes_over(one, other, seasons[-1])
+        if not (succeeds or look_alike(one, other)) or names.are_two(one, other):
             continue
         if other in games:
             apart = _sources(names, one).isdisjoint(_sources(names, other))
-            reason = "They never meet, and never play on the same day."
-            pressing = apart or (together <= busiest + 1 and usual >= 3)
+            reason = STOPS if succeeds else "They never meet, and never play on the same day."
+            pressing = succeeds or apart or (together <= busiest + 1 and usual >= 3)
             proposals.append(Proposal((other, one), reason, pressing))
         else:
-            reason = "One name stops where the other starts."
-            proposals.append(Proposal((other, one), reason))
+            proposals.append(Proposal((other, one), STOPS))
     return proposals
+
+
+def _takes_over(one: str, other: str, season: Sequence[Entry]) -> bool:
+    """Return whether one name's table matches all follow the other's, among the same rivals."""
+    table = [entry.match.pair for entry in by_date(season) if not entry.match.knockout]
+    turns = [[n for n, pair in enumerate(table) if name in pair] for name in (one, other)]
+    own, others = ({team for n in each for team in table[n]} for each in turns)
+    is_linked = any(own.intersection(pair) and others.intersection(pair) for pair in table)
+    return is_linked and min(turns)[-1] < max(turns)[0]
 
 
 def _same_by_spelling(names: SpellingIndex) -> Iterator[list[str]]:

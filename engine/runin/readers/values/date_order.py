@@ -139,15 +139,21 @@ def _order(
 
 def _unswapped(dates: Dates, numeric: Mapping[str, WrittenDate]) -> Dates | None:
     """Undo a spreadsheet's swap of day and month, which alters 05/09 but leaves 15/09 as text."""
-    text = [date for cell, date in dates.items() if date and cell in numeric]
-    converted = {cell: date for cell, date in dates.items() if date and cell not in numeric}
-    if not (text and converted and min(d.day for d in text) > 12):
+    known = {cell: date for cell, date in dates.items() if date}
+    low = {cell: date for cell, date in known.items() if date.day <= 12}
+    if not low or len(low) == len(known):
         return None
-    if max(date.day for date in converted.values()) > 12:
-        return None
-    swapped = {cell: dt.date(d.year, d.day, d.month) for cell, d in converted.items()}
-
-    def distance(days: Mapping[str, dt.date]) -> int:
-        return sum(min(abs((day - other).days) for other in text) for day in days.values())
-
-    return {**dates, **swapped} if 2 * distance(swapped) < distance(converted) else None
+    swapped = {cell: dt.date(d.year, d.day, d.month) for cell, d in low.items()}
+    if known.keys() - numeric.keys() == low.keys():
+        text = [date for cell, date in known.items() if cell not in low]
+        after, before = (
+            sum(min(abs((day - other).days) for other in text) for day in days.values())
+            for days in (swapped, low)
+        )
+        return {**dates, **swapped} if 2 * after < before else None
+    # Once they are all written alike, only the jumps from row to row show it.
+    after, before = (
+        sum(abs((b - a).days) for a, b in pairwise(days.values()))
+        for days in (known | swapped, known)
+    )
+    return {**dates, **swapped} if len(low) > 5 and 4 * after < before else None
