@@ -152,9 +152,24 @@ def test_a_note_may_give_a_cup_and_its_round(tmp_path):
 
 @pytest.mark.parametrize("rounds", [1, 4])
 def test_a_short_summer_and_one_new_club_divide_two_seasons(tmp_path, rounds):
-    old = invented(dt.date(2025, 3, 22), CLUBS)[-5 * rounds :]
-    new = invented(dt.date(2025, 9, 6), (*CLUBS, "Lydd"))[:20]
+    old = invented(dt.date(2025, 1, 25), CLUBS)[-5 * rounds :]
+    new = invented(dt.date(2025, 8, 2), (*CLUBS, "Lydd"))[:20]
     assert table(tmp_path, lines([*old, *new])) == facts(new)
+
+
+@pytest.mark.parametrize(
+    ("start", "meetings", "form"),
+    [
+        (dt.date(2026, 4, 18), 4, ()),
+        (dt.date(2026, 3, 21), 2, ()),
+        (dt.date(2026, 3, 21), 3, ("{r},{d},{h},{a},{s}", "Round,Date,Home,Away,Score")),
+    ],
+    ids=["a holiday from June", "the return matches", "the rounds run on"],
+)
+def test_a_club_that_joins_after_a_summer_holiday_starts_no_season(tmp_path, start, meetings, form):
+    whole = invented(start, CLUBS, meetings, pause=(10, 60))[:100]
+    season = [match for match in whole if match.round >= 10 or "Kelby" not in match.pair]
+    assert table(tmp_path, lines(season, *form)) == facts(season)
 
 
 def test_a_spring_knockout_with_newcomers_belongs_to_the_autumn(tmp_path):

@@ -17,6 +17,7 @@ from runin.readers.values.stage_labels import half_year_in, is_knockout
 NO_YEARS = (9999, 9999)
 BREAK_DAYS = 15
 CLOSE_SEASON_DAYS = 45
+_TELLING_REPEATS = 4
 NEXT_SEASON_DAYS = 300  # Two seasons start at least this far apart.
 # Leagues stopped in the spring of 2020, and took up the same season by late July.
 PAUSE_2020 = (dt.date(2020, 2, 15), dt.date(2020, 7, 24))
@@ -119,15 +120,32 @@ def is_next_season(before: Part, after: Part) -> bool:
     changed = min(len(after.clubs - before.clubs), len(before.clubs - after.clubs))
     if is_one_table and (restart - stop).days > CLOSE_SEASON_DAYS:
         # It may hold only the last rounds of one season and the first of the next.
-        restarts = 0 < max(after.rounds, default=0) < min(before.rounds, default=0)
-        is_league = len({entry.match.pair for entry in before.entries}) >= len(before.clubs)
-        is_new = after.clubs - before.clubs or plays_calendar_years(before.teams) is False
-        if restarts or (is_new and _is_summer_break(before, after)):
+        if 0 < max(after.rounds, default=0) < min(before.rounds, default=0):
             return True
+        if not _carries_on(before, after):
+            is_league = len({entry.match.pair for entry in before.entries}) >= len(before.clubs)
+            # A winter league is over by June, when a summer league has yet to take its holiday.
+            calendar = plays_calendar_years(before.teams)
+            is_new = calendar is None and stop.month < 6 and not after.clubs <= before.clubs
+            if (is_new or calendar is False) and _is_summer_break(before, after):
+                return True
     settled = elapsed > 150 and len(before.entries) > 2 * len(before.clubs)
     is_other = changed > 1 and (is_league or settled)
     # A knockout may take in a few clubs from another competition's groups.
     return is_other and not (before.overlap(after) > 0.5 and is_cup(after.entries, ""))
+
+
+def _carries_on(before: Part, after: Part) -> bool:
+    """Return whether the rounds run on, or no fixture recurs where a new season would have some."""
+    if max(before.rounds, default=0) + 1 == min(after.rounds, default=0) > 1:
+        return True
+    teams = before.teams & after.teams
+    earlier, later = (
+        {(e.match.home, e.match.away) for e in part.entries if teams.issuperset(e.match.pair)}
+        for part in (before, after)
+    )
+    by_chance = len(earlier) * len(later) / max(len(teams) * (len(teams) - 1), 1)
+    return by_chance >= _TELLING_REPEATS and earlier.isdisjoint(later)
 
 
 def _is_summer_break(before: Part, after: Part) -> bool:
