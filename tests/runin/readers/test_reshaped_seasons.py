@@ -80,6 +80,7 @@ def test_a_postponement_is_not_a_fourth_meeting_of_three(tmp_path):
         ("{d},{a},{h},{y},{x}", "Date,Away,Home,AG,HG"),
         ("{d},15:00,{h},{a},{x},{y}", "Date,Time,HomeTeam,AwayTeam,FTHG,FTAG"),
         ("{d},{h},{a},0,0,{x},{y}", "Date,Home,Away,HTHG,HTAG,HG,AG"),
+        ("{d},{h},{a},{x},{y}", "Date,HomeTeam,AwayTeam,FTHG,FTAG"),
         ("{d};{h};{a};{x};{y}", "Date;Home;Away;HG;AG"),
         ("{d}\t{h}\t{a}\t{x}\t{y}", ""),
     ],
@@ -87,6 +88,7 @@ def test_a_postponement_is_not_a_fourth_meeting_of_three(tmp_path):
 def test_added_rows_follow_their_own_headings_and_separator(tmp_path, later):
     text = lines(RESULTS[:35], *GOALS) + lines(RESULTS[35:], *later)
     assert table(tmp_path, text) == facts(RESULTS)
+    assert not read(tmp_path, text).report.warnings
 
 
 @pytest.mark.parametrize(
@@ -135,9 +137,17 @@ def test_a_club_with_a_new_name_is_a_question(tmp_path, start):
     assert facts(renamed(joined, "Phoenix", "Kelby")) == facts(RESULTS)
 
 
-@pytest.mark.parametrize("visitors", [("Yaxley",), ("Yaxley", "Wrenn", "Upton", "Tring")])
-def test_unlabelled_matches_with_outsiders_are_for_the_ratings_only(tmp_path, visitors):
-    day = dt.date(2025, 9, 3)
+@pytest.mark.parametrize("kept", [slice(2), slice(-9, None)], ids=["left", "joined"])
+@pytest.mark.parametrize("form", [GOALS, UNDATED], ids=["dated", "undated"])
+def test_a_member_that_left_or_joined_keeps_its_matches(tmp_path, kept, form):
+    whole = invented(teams=(*CLUBS, "Lydd", "Marsh", "Nash", "Otley"), played=150)[:150]
+    own = [match for match in whole if "Kelby" in match.pair][kept]
+    season = [match for match in whole if "Kelby" not in match.pair or match in own]
+    assert table(tmp_path, lines(season, *form), False) == facts(season, False)
+
+
+def test_unlabelled_matches_with_outsiders_are_for_the_ratings_only(tmp_path):
+    day, visitors = dt.date(2025, 9, 3), ("Yaxley", "Wrenn", "Upton", "Tring")
     ties = [Match(home, away, day, (2, 1)) for home, away in zip(CLUBS, visitors, strict=False)]
     reading = read(tmp_path, lines([*RESULTS[:20], *ties, *RESULTS[20:]]))
     assert facts(reading.season.matches) == facts(RESULTS)
@@ -150,7 +160,7 @@ def test_a_note_may_give_a_cup_and_its_round(tmp_path):
     assert table(tmp_path, f"{text}2025-09-03,Ashby,Holt,5-4,League Cup R2\n") == facts(RESULTS)
 
 
-@pytest.mark.parametrize("rounds", [1, 4])
+@pytest.mark.parametrize("rounds", [2, 4])
 def test_a_short_summer_and_one_new_club_divide_two_seasons(tmp_path, rounds):
     old = invented(dt.date(2025, 1, 25), CLUBS)[-5 * rounds :]
     new = invented(dt.date(2025, 8, 2), (*CLUBS, "Lydd"))[:20]

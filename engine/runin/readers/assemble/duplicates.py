@@ -3,6 +3,7 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from math import comb
 from statistics import median_low
 
 from msgspec.structs import replace
@@ -211,14 +212,17 @@ def _is_round_robin(entries: Sequence[Entry]) -> bool:
 
 
 def _copied_runs(entries: Sequence[Entry]) -> set[int]:
-    """Return the ids of undated results that repeat a run of earlier rows, in the same order."""
+    """Return the ids of undated results that repeat a run of recent rows, in the same order.
+
+    A whole cycle later, the fixtures do recur in order, and a few scores may by chance.
+    """
     results = [entry for entry in entries if entry.match.score and not entry.match.date]
     facts = list(map(_row, results))
-    first: dict[Hashable, int] = {}
+    cycle, first = comb(len(teams_in(entries)), 2), dict[Hashable, int]()
     return {
         id(entry)
         for start in range(len(results) - COPIED_RUN + 1)
-        if first.setdefault(tuple(facts[start : start + COPIED_RUN]), start) < start
+        if 0 < start - first.setdefault(tuple(facts[start : start + COPIED_RUN]), start) < cycle
         for entry in results[start : start + COPIED_RUN]
     }
 

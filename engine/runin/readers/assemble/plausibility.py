@@ -133,7 +133,8 @@ def objection_to_season(entries: Sequence[Entry], before: Sequence[Entry] = ()) 
                 or (full > 1.5 * len(games) and share_a_season(games[one], games[other], full))
             )
         ]
-        if len(strangers) > 3:
+        # One team that meets few others has only left or joined.
+        if len(strangers) > 3 and not set(games).intersection(*strangers):
             return (
                 f"most pairs meet {usual} times, but {' and '.join(strangers[0])} never do. If it "
                 "holds several seasons, give it a Date or a Season column"

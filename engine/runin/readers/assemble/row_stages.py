@@ -231,11 +231,8 @@ def _outsiders_matches(entries: Sequence[Entry]) -> list[Entry]:
     members = games.keys() - rare
     outsiders = {team for team in rare if not any(look_alike(team, each) for each in members)}
     theirs = [entry for entry in entries if outsiders.intersection(entry.match.pair)]
-    if not 0 < 2 * len(theirs) < len(entries):  # One club's own list has only rare opponents.
-        return []
-    # One or two may be members under another name, unless the members are level without them.
-    own = Counter(team for entry in _without(entries, theirs) for team in entry.match.pair)
-    return theirs if len(outsiders) > 2 or len(set(own.values())) == 1 else []
+    # One or two may be members that left or joined. One club's own list has only rare opponents.
+    return theirs if len(outsiders) > 2 and 2 * len(theirs) < len(entries) else []
 
 
 def _day(entry: Entry) -> int:

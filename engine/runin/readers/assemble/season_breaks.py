@@ -126,8 +126,8 @@ def is_next_season(before: Part, after: Part) -> bool:
             is_league = len({entry.match.pair for entry in before.entries}) >= len(before.clubs)
             # A winter league is over by June, when a summer league has yet to take its holiday.
             calendar = plays_calendar_years(before.teams)
-            is_new = calendar is None and stop.month < 6 and not after.clubs <= before.clubs
-            if (is_new or calendar is False) and _is_summer_break(before, after):
+            is_new = is_league and stop.month < 6 and not after.clubs <= before.clubs
+            if (is_new if calendar is None else not calendar) and _is_summer_break(before, after):
                 return True
     settled = elapsed > 150 and len(before.entries) > 2 * len(before.clubs)
     is_other = changed > 1 and (is_league or settled)

@@ -57,7 +57,9 @@ def _realigned(grid: Grid, start: int) -> Grid | None:
             if any(key in keys and keys.index(key) != n for n, key in enumerate(own)):
                 headings |= {k: cell for k, cell in zip(own, row, strict=True) if k not in headings}
                 order = [own.index(key) if key in own else None for key in headings]
-        rows.append([row[n] if n is not None and n < len(row) else "" for n in order] or row)
+            rows.append(first)  # Worded otherwise, the headings would be taken for a match.
+        else:
+            rows.append([row[n] if n is not None and n < len(row) else "" for n in order] or row)
     if rows == grid.rows:
         return None
     rows[start - 1] = list(headings.values())
