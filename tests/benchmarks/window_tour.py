@@ -16,7 +16,7 @@ ONLY_OPENED = (
     "rules.deduct", "rules.award", "league.get", "league.teams", "league.expect", "league.looks",
     "league.next", "whatif.add", "whatif.wins", "file.update", "file.evidence", "export.print",
 )  # fmt: skip
-PINS = 5
+PINS = 9
 
 
 class Stopwatch:
