@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from runin.analysis.chance import Chance, proved_or_sampled
-from runin.arrays import FloatArray, IntArray
+from runin.arrays import FloatArray, UnsignedArray
 from runin.competition.rules import Zone
 from runin.competition.season import Season
 from runin.competition.zones import RoundWithByes, last_good_place, zone_if_cancelled
@@ -44,10 +44,11 @@ def reached(batch: SimulatedSeasons, zone: Zone) -> NDArray[np.bool_]:
     """Return whether each team ends in the zone or beyond it, as (teams, seasons)."""
     inside = batch.in_zone(zone)
     if _beyond(zone, batch.season):
-        line: int | IntArray = last_good_place(zone)
+        line: int | UnsignedArray = last_good_place(zone)
         cancelled = zone_if_cancelled(batch.rules, zone)
         if cancelled and (played := batch.knockouts.get(cancelled[0].name)):
             line = np.where(played.is_played, line, last_good_place(cancelled[1]))
+            line = line.astype(np.uint8)  # As the places are, which is far quicker to compare.
         inside |= (batch.places_for(zone) < line) == zone.wanted
     return inside
 
