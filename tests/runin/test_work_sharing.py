@@ -72,7 +72,7 @@ def wait_until(condition):
 def is_running(process, code=""):
     try:
         return process.status() != psutil.STATUS_ZOMBIE and code in " ".join(process.cmdline())
-    except psutil.Error:
+    except (psutil.Error, OSError):  # Wine raises the latter for a process that is starting.
         return False
 
 
