@@ -85,7 +85,7 @@ class GameList(PaintedList):
             hovered = self._hover == (number, OUTCOMES[column])
             self._paint_result(painter, cell.adjusted(2, 3, -2, -3), game, column, hovered)
         if game.is_small:
-            write(painter, parts.swing, "Hardly any", RIGHT, "muted", "small")
+            write(painter, parts.swing, "Not clear", RIGHT, "muted", "small")
         elif game.swing is not None:
             room = parts.swing.width() - 34
             width = room * game.swing / self._widest_swing
