@@ -9,7 +9,7 @@ from runin.analysis.chance import Chance
 from runin.model.ratings import Fit
 from runin.simulation.forecast import Forecast
 
-_STANDARD_ERRORS = 4  # Generous, because the leader is the luckiest of many.
+STANDARD_ERRORS = 4  # Generous, because the leader is the luckiest of many.
 CROWD = 3
 
 
@@ -25,7 +25,7 @@ def crowd_around(
     own = dict(chances)[team]
     values = np.array([each.value for name, each in chances if name in alike and not each.proved])
     errors = np.sqrt((values * (1 - values) + own.value * (1 - own.value)) / forecast.runs)
-    count = int((np.abs(values - own.value) < _STANDARD_ERRORS * errors).sum())
+    count = int((np.abs(values - own.value) < STANDARD_ERRORS * errors).sum())
     return count if count >= least and not own.proved else 0
 
 

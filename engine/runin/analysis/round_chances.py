@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from runin.analysis.chance import Chance, proved_or_sampled
-from runin.analysis.favourites import CROWD
+from runin.analysis.favourites import CROWD, STANDARD_ERRORS
 from runin.competition.rules import NO_PLACES, Zone
 from runin.competition.stages import KnockoutStage
 from runin.errors import InputError
@@ -136,8 +136,8 @@ def likely_route(
         if opponents:
             is_sure = proofs.plays_in(team, stage, round_name) if proofs else None
             plays = proved_or_sampled(True if state else is_sure, float(met.sum() / size))
-            # The likeliest is the luckiest of many, so it needs a lead of several standard errors.
-            alike = np.count_nonzero((met > 0) & (met.max() - met < 4 * np.sqrt(met.max() + met)))
+            noise = STANDARD_ERRORS * np.sqrt(met.max() + met)
+            alike = np.count_nonzero((met > 0) & (met.max() - met < noise))
             is_open = alike >= CROWD and any(tie.is_drawn for tie in ties)
             route.append(RouteStep(round_name, plays, opponents, not is_open))
     return route

@@ -154,10 +154,14 @@ class KnockoutStage(
         """List the ties of one of the `rounds`, and of all those after it."""
         return self._ties_from[round_index] if round_index < len(self.rounds) else []
 
+    def teams_left(self, round_index: int) -> int:
+        """Count the teams that play in one of the `rounds` or skip it. Each tie puts one out."""
+        return len(self.ties_from(round_index)) + 1
+
     def has_byes(self, round_index: int) -> bool:
-        """Return whether some teams skip one of the `rounds`. Each tie puts one team out."""
-        ties = self.ties_from(round_index)
-        return len(ties) + 1 > 2 * sum(tie.round == self.rounds[round_index] for tie in ties)
+        """Return whether some teams skip one of the `rounds`."""
+        ties = sum(tie.round == self.rounds[round_index] for tie in self.ties_from(round_index))
+        return self.teams_left(round_index) > 2 * ties
 
     @cached_property
     def _ties_from(self) -> list[list[Tie]]:

@@ -29,7 +29,7 @@ GOLD, BLUE, SKY = "#e69f00", "#0072b2", "#56b4e9"  # Winning, going through, and
 
 def with_places_through(colours: Sequence[str], stage: KnockoutStage, groups: int) -> list[str]:
     """Colour a group's places that lead to the knockout, palely if only their best holders do."""
-    entrants = len(stage.ties_from(0)) + 1
+    entrants = stage.teams_left(0)
     through = {place: BLUE if place * groups <= entrants else SKY for place in stage.entry_places}
     return [
         through.get(place, colour) if colour == "muted" else colour

@@ -16,6 +16,7 @@ from runin.competition.scenario import BASELINE, Scenario, edited_match
 from runin.competition.season import Season, TieState, in_playing_order
 from runin.competition.slot_names import SlotNames
 from runin.competition.slots import LoserOf, WinnerOf
+from runin.competition.split import awaits_split
 from runin.competition.stages import KnockoutStage, Tie
 from runin.competition.tie_results import Leaders, Verdict, verdict_of
 from runin.competition.venues import at_neutral_ground
@@ -67,7 +68,7 @@ def with_ties_settled(
 
 def finished_groups(table: Season, rules: Rules) -> set[int]:
     """Find the groups with no match left. A single table is group 0."""
-    if rules.split and not table.has_split:
+    if awaits_split(table, rules):
         return set()
     busy = {team for match in table.without_knockouts.remaining for team in match.pair}
     return {number for number, teams in enumerate(table.teams_by_group) if busy.isdisjoint(teams)}

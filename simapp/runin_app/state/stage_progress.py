@@ -20,4 +20,4 @@ def open_ties(season: Season, rules: Rules) -> list[Tie]:
 def round_heading(stage: KnockoutStage, name: str) -> str:
     """Title the chance of reaching a round. Byes count, so its own name could mislead."""
     number = stage.rounds.index(name)
-    return f"Last {len(stage.ties_from(number)) + 1}" if stage.has_byes(number) else name
+    return f"Last {stage.teams_left(number)}" if stage.has_byes(number) else name
